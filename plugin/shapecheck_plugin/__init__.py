@@ -1,0 +1,1 @@
+"""Adapters that run shapecheck inside flake8 and mypy."""

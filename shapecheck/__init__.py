@@ -1,0 +1,1 @@
+"""A static shape checker and linter for PyTorch code."""

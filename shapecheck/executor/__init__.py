@@ -1,0 +1,1 @@
+"""The numeric executor, which compares every rule with real torch."""

@@ -1,0 +1,1 @@
+"""The codes, and the plain records that an analysis returns."""

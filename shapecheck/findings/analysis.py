@@ -1,0 +1,60 @@
+"""What analysing one entry file returns: plain data, placed by node number and not yet by line."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+Severity = Literal["error", "warning"]
+Site = tuple[str, int]  # a file's absolute path, and the number of a node in its tree
+
+
+class Failure(Struct, frozen=True):
+    """One operation that fails, or looks wrong, in one calling context."""
+
+    code: str
+    severity: Severity
+    message: str
+    stack: tuple[Site, ...]  # the calls that lead here, outermost first, then the operation
+    notes: tuple[tuple[Site, str], ...] = ()
+    details: tuple[str, ...] = ()  # remarks that have no place of their own
+    help: str | None = None
+    presumed: bool = False  # no call in the code leads here, so one that works withdraws it
+    rename: str | None = None  # the function or method that the failing call should use instead
+    replay: str | None = None  # an expression that rebuilds the operands and repeats the operation
+
+
+class ShapeInfo(Struct, frozen=True):
+    """None always means unknown. `strides` is given only where the tensor is not contiguous."""
+
+    shape: tuple[int | str | None, ...] | None
+    dtype: str | None
+    contiguous: bool | None
+    strides: tuple[int | str | None, ...] | None = None
+    tail: tuple[int | str | None, ...] = ()  # the last sizes, where the rank is unknown
+
+
+class Binding(Struct, frozen=True):
+    """The distinct tensors that one occurrence of a name was seen to hold."""
+
+    name: str
+    site: Site  # the Name or Parameter node
+    statement: int | None  # the statement that binds it; None for a read or a parameter
+    shapes: tuple[ShapeInfo, ...]
+
+
+class Statistics(Struct):
+    """Counts of places in the entry file."""
+
+    checked: int = 0  # tensor operations whose operands all had a known rank
+    unknown: int = 0  # tensor operations that never had
+    unknown_calls: dict[str, int] = field(default_factory=dict)  # callee: tensors lost to it
+    out_of_budget: int = 0  # entry points that were cut short
+
+
+class Analysis(Struct):
+    failures: list[Failure] = field(default_factory=list)
+    succeeded: list[Site] = field(default_factory=list)  # operations seen to work on real sizes
+    bindings: list[Binding] = field(default_factory=list)
+    statistics: Statistics = field(default_factory=Statistics)

@@ -1,0 +1,53 @@
+"""What the interpreter needs from the project around the file that it analyses."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from shapecheck.syntax.nodes import Tree
+
+
+@dataclass(eq=False)
+class SourceModule:
+    """A lowered file, or a namespace package with an empty tree. One object for each content."""
+
+    path: str
+    name: str
+    is_package: bool
+    tree: Tree
+    is_prelude: bool = False
+    derived: dict[Any, Any] = field(default_factory=dict)  # pure functions of the tree, kept
+
+
+class Loader(Protocol):
+    """Finds modules, and remembers what was asked of it. A file that does not parse is None."""
+
+    def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
+        """The top-level module or package that `import name` finds from `importer`."""
+
+    def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
+        """The package that `level` leading dots mean in `importer`, in the prelude too."""
+
+    def child(self, package: SourceModule, name: str) -> SourceModule | None:
+        """A package's submodule, in the prelude too."""
+
+    def prelude(self, name: str) -> SourceModule | None:
+        """The prelude's model of a module: "torch.nn" is `prelude/torch/nn/__init__.py`."""
+
+
+@dataclass(frozen=True)
+class Options:
+    record_shapes: bool = False  # fill `Analysis.bindings` with the entry file's assignments
+    record_imports: bool = False  # and with those followed in imported files
+    record_reads: bool = False  # and with the entry file's parameters and reads of names
+
+
+class InternalError(Exception):
+    """A fault of shapecheck's own, with the node that was being analysed."""
+
+    def __init__(self, path: str, node: int, cause: str) -> None:
+        super().__init__(path, node, cause)
+        self.path = path
+        self.node = node
+        self.cause = cause

@@ -1,0 +1,1 @@
+"""Settings, file discovery, import resolution, the cache and worker processes."""

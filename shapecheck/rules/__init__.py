@@ -1,0 +1,1 @@
+"""Each operator's constraints: tensors in, a tensor or a violation out."""

@@ -1,0 +1,1 @@
+"""Sizes, facts about sizes, strides and dtypes: pure algebra."""

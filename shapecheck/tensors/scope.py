@@ -1,0 +1,43 @@
+"""The surroundings in which sizes are compared: what has been learned on the current path."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from shapecheck.tensors.dtypes import FLOAT32, DType
+
+
+class Scope:
+    """Straight-line surroundings. The interpreter subclasses this to undo facts after a branch."""
+
+    def __init__(self) -> None:
+        self.known: dict[Any, Any] = {}
+        self.warnings: list[Exception] = []
+
+    def learn(self, key: object, value: object) -> None:
+        self.known[key] = value
+
+    def name_of(self, tensor: object) -> str | None:
+        """What the user's code calls this operand."""
+        return None
+
+    @property
+    def default_dtype(self) -> DType:
+        dtype: DType = self.known.get(DType, FLOAT32)
+        return dtype
+
+
+_current: ContextVar[Scope] = ContextVar("scope")
+scope = _current.get
+
+
+@contextmanager
+def using(surroundings: Scope) -> Iterator[Scope]:
+    token = _current.set(surroundings)
+    try:
+        yield surroundings
+    finally:
+        _current.reset(token)

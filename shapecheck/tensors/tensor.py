@@ -1,0 +1,191 @@
+"""The abstract tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
+
+from shapecheck.tensors.dtypes import ANY_DTYPE, DType
+from shapecheck.tensors.facts import resolve
+from shapecheck.tensors.layout import (
+    ASSUMED_CONTIGUOUS,
+    CONTIGUOUS,
+    OPAQUE,
+    Layout,
+    Shape,
+    Strides,
+    is_row_major,
+    layout_of,
+    row_major,
+)
+from shapecheck.tensors.scope import scope
+from shapecheck.tensors.sizes import Poly, Size, Source, product
+from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
+
+Dims = tuple[Size | Lead, ...]
+
+
+class Tensor:
+    """An immutable description of a torch tensor or a NumPy array.
+
+    `dims` may start with a `Lead`, and then the rank is unknown. `values` holds the least and the
+    greatest element of an integer tensor, both of which occur in it.
+    """
+
+    __slots__ = ("_dims", "dtype", "is_numpy", "layout", "origin", "reordered_at", "values")
+
+    def __init__(
+        self,
+        dims: Sequence[Size | Lead],
+        dtype: DType,
+        layout: Layout = CONTIGUOUS,
+        values: tuple[int, int] | None = None,
+        is_numpy: bool = False,
+    ) -> None:
+        self._dims = tuple(dims)
+        self.dtype = dtype
+        self.layout = layout
+        self.values = values
+        self.is_numpy = is_numpy
+        self.origin: Any = None  # the interpreter's record of where the shape was made
+        self.reordered_at: Any = None  # and of where the layout stopped being contiguous
+
+    @property
+    def dims(self) -> Dims:
+        dims = self._dims
+        return resolve_dims(dims) if dims and type(dims[0]) is Lead else dims
+
+    @property
+    def rank(self) -> int | None:
+        dims = self.dims
+        return None if dims and type(dims[0]) is Lead else len(dims)
+
+    @property
+    def shape(self) -> Shape:
+        """The sizes. If the rank is unknown, the calling rule ends with an unknown result."""
+        dims = self.dims
+        if dims and type(dims[0]) is Lead:
+            raise UndecidedError
+        return cast("Shape", dims)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def numel(self) -> Size:
+        return product(self.shape)
+
+    @property
+    def known_tail(self) -> Shape:
+        """The last sizes, as far as they are known."""
+        return cast("Shape", self.dims[self.rank is None :])
+
+    def has_rank(self, rank: int) -> bool:
+        """False if the rank is surely another; otherwise it is this one from now on."""
+        dims = self.dims
+        if not dims or not isinstance(dims[0], Lead):
+            return len(dims) == rank
+        if len(dims) - 1 <= rank:
+            scope().learn(dims[0], tuple(dims[0].new_axis() for _ in range(rank + 1 - len(dims))))
+        return len(dims) - 1 <= rank
+
+    def has_at_least(self, rank: int) -> bool:
+        """False if the rank is surely lower; otherwise `known_tail` has that many sizes."""
+        dims = self.dims
+        if not dims or not isinstance(dims[0], Lead):
+            return len(dims) >= rank
+        if len(dims) - 1 < rank:
+            axes = (dims[0].new_axis() for _ in range(rank + 1 - len(dims)))
+            scope().learn(dims[0], (Lead(dims[0].source), *axes))
+        return True
+
+    @property
+    def stride_options(self) -> tuple[Strides, ...]:
+        """The strides that the tensor may have; none if they are opaque."""
+        if self.rank is None:
+            return ()
+        options = self.layout.options
+        return (row_major(self.shape),) if options is None else options
+
+    @property
+    def contiguous(self) -> bool | None:
+        if self.layout.assumed:
+            return None
+        if self.layout.options is None:
+            return True
+        answers = {is_row_major(self.shape, strides) for strides in self.stride_options}
+        return answers.pop() if len(answers) == 1 else None
+
+    def new(
+        self,
+        dims: Sequence[Size | Lead] | None = None,
+        dtype: DType | None = None,
+        layout: Layout = CONTIGUOUS,
+    ) -> Tensor:
+        """A freshly computed tensor, with this one's shape and dtype unless others are given."""
+        dims = self.dims if dims is None else dims
+        return Tensor(dims, dtype or self.dtype, layout, is_numpy=self.is_numpy)
+
+    def viewed(
+        self, shape: Shape, restride: Callable[[Strides], Iterable[Size]], keeps_all: bool = False
+    ) -> Tensor:
+        """A view of this tensor. `keeps_all` says that it leaves no element out."""
+        options = (tuple(restride(strides)) for strides in self.stride_options)
+        layout = layout_of(shape, *options, assumed=self.layout.assumed)
+        values = self.values if keeps_all and 0 not in shape else None
+        return Tensor(shape, self.dtype, layout, values, self.is_numpy)
+
+    def copy(self) -> Tensor:
+        return Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy)
+
+    @property
+    def name(self) -> str:
+        name = scope().name_of(self)
+        return f"`{name}`" if name else "an array" if self.is_numpy else "a tensor"
+
+    def __str__(self) -> str:
+        """For messages: the user's name for the tensor, and its shape."""
+        return f"{self.name} of shape {show_dims(self.dims)}"
+
+    def __repr__(self) -> str:
+        return f"Tensor({self._dims}, {self.dtype}, {self.layout})"
+
+
+class TorchSize(tuple[Size | Lead, ...]):
+    """A `torch.Size`."""
+
+    __slots__ = ()
+
+
+def resolve_dims(dims: Dims) -> Dims:
+    known = scope().known
+    while dims and dims[0] in known and type(dims[0]) is Lead:
+        dims = known[dims[0]] + dims[1:]
+    return dims
+
+
+def unknown_tensor(dtype: DType = ANY_DTYPE, layout: Layout = OPAQUE) -> Tensor:
+    return Tensor((Lead(),), dtype, layout)
+
+
+def tensor_behind(value: Unknown) -> Tensor:
+    """The tensor that an unknown value is, if it is one."""
+    if value.tensor is None:
+        if value.from_caller:
+            value.tensor = Tensor((Lead(Source.AXIS),), ANY_DTYPE, ASSUMED_CONTIGUOUS)
+        else:
+            value.tensor = unknown_tensor()
+    return value.tensor
+
+
+def show_size(size: Size | Lead) -> str:
+    """A size in the user's own names, or as the constant that it has been found to be."""
+    if not isinstance(size, Poly):
+        return str(size)
+    resolved = resolve(size)
+    return str(resolved if isinstance(resolved, int) or "?" in str(size) else size)
+
+
+def show_dims(dims: Sequence[Size | Lead]) -> str:
+    return f"({', '.join(map(show_size, dims))}{',' * (len(dims) == 1)})"

@@ -1,0 +1,92 @@
+"""Stand-ins for values that the source does not fix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.sizes import Size, Source, symbol
+
+if TYPE_CHECKING:
+    from shapecheck.tensors.tensor import Tensor
+
+
+class Unknown:
+    """Any value. It has identity, so that each use of it sees the same size or tensor."""
+
+    __slots__ = ("_size", "from_caller", "name", "tensor")
+
+    def __init__(self, name: str | None = None, from_caller: bool = False) -> None:
+        self.name = name
+        self.from_caller = from_caller
+        self.tensor: Tensor | None = None
+        self._size: Size | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return False
+
+    @property
+    def kind(self) -> Kind | None:
+        """The kind of number, where that is known."""
+        return None
+
+    def as_size(self) -> Size:
+        if self._size is None:
+            source = Source.PARAMETER if self.from_caller else Source.OPAQUE
+            self._size = symbol(self.name, source, least=None)
+        return self._size
+
+    def __repr__(self) -> str:
+        return self.name or "?"
+
+
+class Number(Unknown):
+    """A Python number of unknown value."""
+
+    __slots__ = ("_kind",)
+
+    def __init__(
+        self, kind: Kind | None = None, name: str | None = None, from_caller: bool = False
+    ) -> None:
+        super().__init__(name, from_caller)
+        self._kind = kind
+
+    @property
+    def is_number(self) -> bool:
+        return True
+
+    @property
+    def kind(self) -> Kind | None:
+        return self._kind
+
+
+class Many:
+    """Inside a tuple or list, a run of any number of elements, each like `element()`."""
+
+    __slots__ = ("conditional", "element")
+
+    def __init__(self, element: Callable[[], object] = Unknown, conditional: bool = False) -> None:
+        self.element = element
+        self.conditional = conditional  # a branch decides whether the run is there at all
+
+
+class Lead(Many):
+    """The unknown run of axes at the front of a shape whose rank is unknown."""
+
+    __slots__ = ("source",)
+
+    def __init__(self, source: Source = Source.OPAQUE) -> None:
+        super().__init__(self.new_axis)
+        self.source = source
+
+    def new_axis(self) -> Size:
+        return symbol(None, self.source)
+
+    def __repr__(self) -> str:
+        return "..."
+
+
+class UndecidedError(Exception):
+    """A rule needs something that is unknown. Its result is then unknown, and nothing is said."""
