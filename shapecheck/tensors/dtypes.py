@@ -72,6 +72,10 @@ class MemoryFormat(Enum):
     PRESERVE = "preserve_format"
 
 
+class Device:
+    """Some `torch.device`. Which one is never tracked."""
+
+
 def of_kind(kind: Kind | None) -> DType:
     return ANY_DTYPE if kind is None else _OF_KIND[kind]
 
