@@ -1,1 +1,1 @@
-"""Calls to try on each operator."""
+"""Valid calls of each operator and layer, a module for each family."""

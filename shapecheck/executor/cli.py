@@ -1,0 +1,70 @@
+"""The `shapecheck-verify` command."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.util
+import sys
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tqdm import tqdm
+
+if TYPE_CHECKING:
+    from shapecheck.executor.trials import Tally
+
+COLUMNS = ("samples", "accepted", "decided", "caught", "missed", "crashes", "disagreements")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if missing := [name for name in ("torch", "numpy") if not importlib.util.find_spec(name)]:
+        parser.error(f"{missing[0]} is not installed; install torch-shapecheck[verify]")
+    if options.samples < 1:
+        parser.error("--samples must be at least 1")
+
+    from shapecheck.executor.catalog import all_names, names_matching
+    from shapecheck.executor.isolation import verify_all
+    from shapecheck.executor.trials import Settings
+
+    names = [] if options.operators else all_names()
+    for word in options.operators:
+        names += names_matching(word) or parser.error(f"no operator or layer is called {word!r}")
+    names = list(dict.fromkeys(names))
+    results = verify_all(names, Settings(options.seed, options.samples, options.device))
+    tallies = list(tqdm(results, total=len(names), unit="op", leave=False, disable=None))
+    return _report(tallies)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="shapecheck-verify", description="Check shapecheck's rules against real torch."
+    )
+    parser.add_argument(
+        "operators",
+        nargs="*",
+        metavar="OP",
+        help="an operator (mm, F.relu), a layer (nn.Linear) or a family (products); default: all",
+    )
+    parser.add_argument("--seed", type=int, default=0, help="default: %(default)s")
+    parser.add_argument(
+        "--samples", type=int, default=100, help="for each spelling; default: %(default)s"
+    )
+    parser.add_argument("--device", default="cpu", help="default: %(default)s")
+    return parser
+
+
+def _report(tallies: Sequence[Tally]) -> int:
+    width = max(len("operator"), *(len(tally.name) for tally in tallies))
+    print("operator".ljust(width), *COLUMNS)
+    for tally in tallies:
+        print(tally.name.ljust(width), *(f"{getattr(tally, c):{len(c)}}" for c in COLUMNS))
+    failed = [tally for tally in tallies if tally.problems]
+    for tally in failed:
+        for problem in tally.problems:
+            print(f"\nFAILED {tally.name}\n{textwrap.indent(problem.rstrip(), '    ')}")
+    samples = sum(tally.samples for tally in tallies)
+    print(f"\n{len(tallies)} operators, {samples} samples, {len(failed)} failed", file=sys.stderr)
+    return 1 if failed else 0

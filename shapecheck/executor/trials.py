@@ -1,0 +1,142 @@
+"""Verify one operator: draw calls, vary them, compare, and shrink what disagrees."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+import torch
+
+from shapecheck.executor.calls import Call, Operand
+from shapecheck.executor.catalog import samplers_of
+from shapecheck.executor.comparison import compare
+from shapecheck.executor.draw import DTYPES, Draw
+from shapecheck.executor.real import Execution, as_source, execute, exists, spelt_for
+from shapecheck.executor.variation import perturbed, simplifications
+from shapecheck.rules.registry import all_rules
+
+DISGUISES = 2
+DISGUISES_WHILE_SHRINKING = 12
+SHRINKING_STEPS = 150
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    samples: int = 100
+    device: str = "cpu"
+
+
+@dataclass
+class Tally:
+    """How the calls of one operator went."""
+
+    name: str
+    samples: int = 0
+    accepted: int = 0  # by torch
+    decided: int = 0  # of those, by the rule too
+    caught: int = 0  # refused by both
+    missed: int = 0
+    crashes: int = 0  # of torch itself
+    disagreements: int = 0
+    reports: dict[str, str] = field(default_factory=dict)  # one for each kind of disagreement
+
+    def add(self, other: Tally) -> None:
+        for count in ("samples", "accepted", "decided", "caught", "missed", "disagreements"):
+            setattr(self, count, getattr(self, count) + getattr(other, count))
+        self.reports = other.reports | self.reports
+
+    @property
+    def problems(self) -> list[str]:
+        if self.reports or self.decided:
+            return list(self.reports.values())
+        return [f"none of the {self.accepted} calls that torch accepts got an answer"]
+
+
+def verify(
+    name: str,
+    settings: Settings,
+    numbers: Iterable[int] | None = None,
+    announce: Callable[[int], None] = lambda number: None,
+) -> Tally:
+    """Run the samples with these numbers, or else all of them."""
+    tally = Tally(name)
+    if not samplers_of(name):
+        tally.reports["samples"] = "there are no samples"
+    elif name in all_rules() and not exists(name):
+        tally.reports["name"] = "the library has no such name"
+    else:
+        for number in range(settings.samples) if numbers is None else numbers:
+            announce(number)
+            _Trial(tally, settings.device, f"{settings.seed} {name} {number}").run()
+    return tally
+
+
+@dataclass
+class _Trial:
+    tally: Tally
+    device: str
+    seed: str
+
+    def run(self) -> None:
+        name = self.tally.name
+        draw = Draw(self.seed, name)
+        try:
+            call = spelt_for(name, draw.choice(samplers_of(name))(draw))
+        except Exception:
+            self.tally.reports["sample"] = f"broken sample: {traceback.format_exc(limit=-3)}"
+            return
+        if call is None:
+            return
+        self.tally.samples += 1
+        result = self._attempt(call).result
+        self._attempt(perturbed(call, draw))
+        rules = all_rules().get(name) if name.startswith("torch.") else None
+        if rules and rules[0].out and isinstance(result, torch.Tensor) and draw.chance(0.3):
+            shape = draw.one_of((0,), tuple(result.shape))
+            dtype = str(result.dtype).removeprefix("torch.") if draw.chance(0.7) else DTYPES
+            out: Operand = draw.tensor(shape, dtype, contiguous=True)
+            self._attempt(Call(call.args, {**call.kwargs, "out": out}))
+
+    def _attempt(self, call: Call) -> Execution:
+        tally = self.tally
+        execution = execute(tally.name, call, self.device)
+        verdict = compare(tally.name, call, execution, None)
+        if execution.error is None:
+            tally.accepted += 1
+            tally.decided += verdict.decided
+        else:
+            tally.caught += verdict.refused
+            tally.missed += verdict.missed
+        count = DISGUISES if execution.error is None else 1
+        complaint = verdict.disagreement or next(self._disguised(call, execution, count), None)
+        if complaint is not None:
+            tally.disagreements += 1
+            if _kind(complaint) not in tally.reports:
+                tally.reports[_kind(complaint)] = self._shrunk(call, complaint)
+        return execution
+
+    def _disguised(self, call: Call, execution: Execution, count: int) -> Iterator[str]:
+        for number in range(count):
+            verdict = compare(self.tally.name, call, execution, f"{self.seed} {number}")
+            if verdict.disagreement is not None:
+                yield verdict.disagreement
+
+    def _shrunk(self, call: Call, complaint: str) -> str:
+        name = self.tally.name
+        candidates = simplifications(call)
+        for _ in range(SHRINKING_STEPS):
+            if (candidate := next(candidates, None)) is None:
+                break
+            execution = execute(name, candidate, self.device)
+            found = compare(name, candidate, execution, None).disagreement or next(
+                self._disguised(candidate, execution, DISGUISES_WHILE_SHRINKING), None
+            )
+            if found is not None and _kind(found) == _kind(complaint):
+                call, complaint, candidates = candidate, found, simplifications(candidate)
+        return f"{complaint}\n\n{as_source(name, call)}"
+
+
+def _kind(complaint: str) -> str:
+    return complaint.partition(":")[0]
