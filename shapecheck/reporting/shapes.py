@@ -1,0 +1,92 @@
+"""Inferred shapes, beside the source or as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from shapecheck.findings.analysis import ShapeInfo
+from shapecheck.findings.finding import NamedShapes
+from shapecheck.reporting.excerpts import margin
+from shapecheck.reporting.records import Record, file_fields, json_array
+from shapecheck.reporting.terminal import BOLD, CYAN, paint, printable, shown_source, width
+from shapecheck.reporting.wording import Lines, joined, shown_file
+
+_MOST_SHOWN = 3  # of the distinct results of one name
+_WIDEST_SOURCE = 72  # longer lines do not push the column of shapes further right
+
+
+def render_shapes(shapes: Sequence[NamedShapes], format: str, lines: Lines, color: bool) -> str:
+    if format == "json":
+        return json_array(map(_record, shapes))
+    if format == "concise":
+        return joined(
+            printable(f"{shown_file(named.path, named.cell)}:{named.line}: {_labelled(named)}")
+            for named in shapes
+        )
+    by_file: dict[tuple[str, int | None], dict[int, list[NamedShapes]]] = {}
+    for named in shapes:
+        by_file.setdefault((named.path, named.cell), {}).setdefault(named.line, []).append(named)
+    return "\n".join(
+        joined(_listing(shown_file(*file), lines(*file), by_line, color))
+        for file, by_line in by_file.items()
+    )
+
+
+def shown_sizes(sizes: Sequence[int | str | None]) -> str:
+    texts = ["?" if size is None else str(size) for size in sizes]
+    return f"({texts[0]},)" if len(texts) == 1 and texts != ["..."] else f"({', '.join(texts)})"
+
+
+def shown_shape(info: ShapeInfo) -> str:
+    return shown_sizes(("...", *info.tail) if info.shape is None else info.shape)
+
+
+def shown_layout(info: ShapeInfo) -> str | None:
+    if info.contiguous is None:
+        return None
+    if info.contiguous:
+        return "contiguous"
+    return f"strides {shown_sizes(info.strides)}" if info.strides else "not contiguous"
+
+
+def alternatives(texts: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    more = len(distinct) - _MOST_SHOWN
+    return " | ".join(distinct[:_MOST_SHOWN] + ([f"{more} more"] if more > 0 else []))
+
+
+def _described(info: ShapeInfo) -> str:
+    layout = None if info.contiguous else shown_layout(info)
+    return " ".join(filter(None, (shown_shape(info), info.dtype, layout)))
+
+
+def _labelled(named: NamedShapes) -> str:
+    return f"{named.name}: {alternatives([_described(info) for info in named.shapes])}"
+
+
+def _listing(
+    title: str, source: Sequence[str], by_line: dict[int, list[NamedShapes]], color: bool
+) -> Iterator[str]:
+    yield paint(printable(title), BOLD, color)
+    texts = [shown_source(line.rstrip()) for line in source]
+    widths = [width(text) for number, text in enumerate(texts, 1) if number in by_line]
+    column = min(max(widths, default=0), _WIDEST_SOURCE)
+    for number, text in enumerate(texts, 1):
+        if number in by_line:
+            comment = printable("# " + "; ".join(map(_labelled, by_line[number])))
+            text += " " * max(0, column - width(text)) + "  " + paint(comment, CYAN, color)
+        yield f"{margin(number, len(str(len(texts))), color)} {text}".rstrip()
+
+
+def _record(named: NamedShapes) -> Record:
+    return {
+        **file_fields(named.path, named.cell),
+        "line": named.line,
+        "name": named.name,
+        "shapes": [
+            {"shape": info.shape, "dtype": info.dtype, "contiguous": info.contiguous}
+            | ({"strides": info.strides} if info.strides else {})
+            | ({"tail": info.tail} if info.tail else {})
+            for info in named.shapes
+        ],
+    }
