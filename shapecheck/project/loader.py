@@ -1,0 +1,83 @@
+"""The modules that one analysis sees."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+from shapecheck.interpreter.sources import SourceModule
+from shapecheck.project.files import Sources
+from shapecheck.project.search import Finder, Location, SearchSettings
+from shapecheck.project.trees import Trees
+from shapecheck.syntax.nodes import Tree
+
+PRELUDE = str(Path(__file__).parents[1] / "prelude")
+
+_PRELUDE_FINDER = Finder(PRELUDE, SearchSettings(), Sources())
+
+
+class ProjectLoader:
+    """Serves one entry file, and records each file that was read for it."""
+
+    def __init__(self, finder: Finder, trees: Trees) -> None:
+        self.finder = finder
+        self.trees = trees
+        self.digests: dict[str, str] = {}
+        self._modules: dict[str, SourceModule | None] = {}
+        self._locations: dict[str, Location] = {}
+        self._absolute: dict[tuple[str, str], SourceModule | None] = {}
+
+    def entry(self) -> SourceModule | None:
+        path = Path(self.finder.entry)
+        folders = (str(path.parent),) if path.name == "__init__.py" else ()
+        return self._load(Location(self.finder.entry, folders))
+
+    def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
+        if importer.is_prelude:
+            return self.prelude(name)
+        key = (name, importer.path)
+        if key not in self._absolute:
+            self._absolute[key] = self._load(self.finder.absolute(name, importer.path))
+        return self._absolute[key]
+
+    def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
+        if not importer.is_prelude:
+            return self._load(self.finder.enclosing(importer.path, level))
+        parts = importer.name.split(".")
+        return self.prelude(".".join(parts[: max(len(parts) - level + importer.is_package, 0)]))
+
+    def child(self, package: SourceModule, name: str) -> SourceModule | None:
+        if package.is_prelude:
+            return self.prelude(f"{package.name}.{name}")
+        return self._load(self.finder.child(self._locations[package.path], name))
+
+    def prelude(self, name: str) -> SourceModule | None:
+        location = _prelude_location(name)
+        return None if location is None else self._load(location, name)
+
+    def _load(self, location: Location | None, prelude_name: str = "") -> SourceModule | None:
+        if location is None:
+            return None
+        path, is_prelude = location.path, bool(prelude_name)
+        key = prelude_name or path
+        if len(location.folders) >= len(self._locations.get(key, location).folders):
+            self._locations[key] = location
+        if key not in self._modules:
+            name = prelude_name or self.finder.module_name(path)
+            if location.is_namespace:
+                self._modules[key] = SourceModule(path, name, True, Tree([], 0, [], []), is_prelude)
+            elif is_prelude:
+                self._modules[key] = self.trees.module(path, name, _PRELUDE_FINDER.sources, True)
+            else:
+                self.digests[path] = self.finder.sources.digest(path)
+                self._modules[key] = self.trees.module(path, name, self.finder.sources)
+        return self._modules[key]
+
+
+@cache
+def _prelude_location(name: str) -> Location | None:
+    parent, _, last = name.rpartition(".")
+    package = _prelude_location(parent) if parent else Location(PRELUDE, (PRELUDE,))
+    if package is None or not last.isidentifier() or last.startswith("__"):
+        return None
+    return _PRELUDE_FINDER.child(package, last)

@@ -1,0 +1,117 @@
+"""Which file an import means. Nothing is imported or run."""
+
+# ruff: noqa: PTH  (paths are plain strings here, as keys of the cache)
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from shapecheck.project.files import Kind, Sources, is_within, upwards
+
+_RELATIVE_IMPORT = re.compile(r"^from +\.", re.MULTILINE)
+_MAIN_GUARD = re.compile(r"""^if .*["']__main__["']""", re.MULTILINE)
+
+
+class SearchSettings(Struct, frozen=True):
+    root: str | None = None
+    src: tuple[str, ...] = ()
+    installed: tuple[str, ...] = ()  # the environment's folders, in Python's order
+    editable: tuple[tuple[str, str], ...] = ()  # a package's name, and its path without ".py"
+
+
+class Location(NamedTuple):
+    path: str  # a file, or the first folder of a namespace package
+    folders: tuple[str, ...]  # where its submodules are
+
+    @property
+    def is_namespace(self) -> bool:
+        return self.folders[:1] == (self.path,)
+
+
+class Finder:
+    """Resolves imports as they would be when `entry` runs, and remembers where it looked."""
+
+    def __init__(self, entry: str, settings: SearchSettings, sources: Sources) -> None:
+        self.entry = entry
+        self.settings = settings
+        self.sources = sources
+        self.probed: dict[str, Kind] = {}
+
+    def absolute(self, name: str, importer: str) -> Location | None:
+        folders = [*self._search_path]
+        beside = os.path.dirname(importer)
+        if not self._is_package(beside):
+            folders.append(beside)  # scripts often put a folder on sys.path and import from it
+        stems = [os.path.join(folder, name) for folder in dict.fromkeys(folders)]
+        stems += [stem for package, stem in self.settings.editable if package == name]
+        return self._first(stem for stem in stems if f"{stem}.py" != importer)
+
+    def enclosing(self, importer: str, level: int) -> Location | None:
+        folders = upwards(os.path.dirname(importer))
+        if level > len(folders):
+            return None
+        folder = folders[level - 1]
+        path = os.path.join(folder, "__init__.py") if self._is_package(folder) else folder
+        return Location(path, (folder,))
+
+    def child(self, package: Location, name: str) -> Location | None:
+        return self._first(os.path.join(folder, name) for folder in package.folders)
+
+    def module_name(self, path: str) -> str:
+        """The dotted name that the packages around a file give it."""
+        stem = os.path.splitext(os.path.relpath(path, self._base(path)))[0]
+        return stem.replace(os.sep, ".").removesuffix(".__init__")
+
+    def _first(self, stems: Iterable[str]) -> Location | None:
+        portions = []
+        for stem in stems:
+            is_folder = self._kind(stem) == "folder"
+            if is_folder and self._is_package(stem):
+                return Location(os.path.join(stem, "__init__.py"), (stem,))
+            if self._kind(f"{stem}.py") == "file":
+                return Location(f"{stem}.py", ())
+            if is_folder:
+                portions.append(stem)
+        return Location(portions[0], tuple(portions)) if portions else None
+
+    @cached_property
+    def _search_path(self) -> list[str]:
+        folder, base = os.path.dirname(self.entry), self._base(self.entry)
+        text = "\n".join(self.sources.texts(self.entry).values())
+        first, last = [base], []
+        if _RELATIVE_IMPORT.search(text) or self.entry.endswith("__init__.py"):
+            first = [os.path.dirname(base) if base == folder else base]
+        elif _MAIN_GUARD.search(text) or not self.entry.endswith(".py"):
+            first = [folder, base]
+        else:
+            last = [folder]  # inside a package, a sibling must not hide an installed namesake
+        project = [*self.settings.src, *self._project_folders(base)]
+        return [*first, *project, *self.settings.installed, *last]
+
+    def _project_folders(self, base: str) -> list[str]:
+        root = self.settings.root
+        around = [folder for folder in upwards(base) if root and is_within(folder, root)]
+        return [
+            candidate
+            for folder in around
+            if folder == root or not self._is_package(folder)
+            for candidate in (folder, os.path.join(folder, "src"))
+            if candidate == folder or self._kind(candidate) == "folder"
+        ]
+
+    def _base(self, path: str) -> str:
+        """The folder that holds a file's outermost package."""
+        folders = upwards(os.path.dirname(path))
+        return next((folder for folder in folders if not self._is_package(folder)), folders[-1])
+
+    def _is_package(self, folder: str) -> bool:
+        return self._kind(os.path.join(folder, "__init__.py")) == "file"
+
+    def _kind(self, path: str) -> Kind:
+        kind = self.probed[path] = self.sources.kind(path)
+        return kind
