@@ -1,0 +1,82 @@
+"""What the elementwise rules share about their operands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shapecheck.findings import codes
+from shapecheck.rules.registry import rule
+from shapecheck.rules.require import refuse, require
+from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.elementwise import Operand, scalar_kind
+from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, CONTIGUOUS, OPAQUE, Layout
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Number, Unknown
+
+
+def kind_of(operand: Operand) -> Kind | None:
+    return operand.dtype.kind if isinstance(operand, Tensor) else scalar_kind(operand)
+
+
+def python_operator(
+    names: str, check: Callable[[Operand, Operand], Tensor], inplace: bool = False
+) -> None:
+    """Register `check` for operators such as `+`, whose other operand may come from NumPy."""
+
+    @rule(names, inplace=inplace)
+    def operator(input: Operand, other: Operand) -> Tensor | Unknown:
+        if isinstance(input, Tensor) and input.is_numpy:
+            if input.rank != 0:
+                return Unknown()
+            input = Number(input.dtype.kind)
+        if isinstance(other, Tensor) and other.is_numpy:
+            # NumPy takes over, by its own rules, and even `+=` then makes a new object.
+            if other.rank != 0:
+                return Unknown()
+            other = Number(other.dtype.kind)
+        return check(input, other)
+
+
+def contiguous_if_all_are(*operands: Operand) -> Layout:
+    """The layout of a result that is computed in several steps, which differ between devices."""
+    layouts = [operand.layout for operand in operands if isinstance(operand, Tensor)]
+    if any(layout.options is not None for layout in layouts):
+        return OPAQUE
+    return ASSUMED_CONTIGUOUS if any(layout.assumed for layout in layouts) else CONTIGUOUS
+
+
+def require_real(*operands: Operand) -> None:
+    for operand in operands:
+        if isinstance(operand, Tensor) and operand.dtype.kind is Kind.COMPLEX:
+            refuse(
+                codes.DTYPE_UNSUPPORTED,
+                f"{operand.name} is {operand.dtype}, and this operation takes only real numbers",
+                "take .abs(), .real or .imag first",
+            )
+
+
+def require_not_bool(tensor: Tensor, help: str = "convert it with .long() or .float()") -> None:
+    require(
+        tensor.dtype.kind is not Kind.BOOL,
+        codes.DTYPE_UNSUPPORTED,
+        lambda: f"{tensor.name} is bool, and this operation takes only numbers",
+        help,
+    )
+
+
+def require_floating(tensor: Tensor) -> None:
+    require(
+        tensor.dtype.kind not in (Kind.BOOL, Kind.INTEGER),
+        codes.DTYPE_UNSUPPORTED,
+        lambda: f"{tensor.name} is {tensor.dtype}, and this operation needs floating-point numbers",
+        "convert it with .float()",
+    )
+
+
+def require_single_value(value: object, role: str) -> None:
+    """Require a number, or a tensor with no axes."""
+    if isinstance(value, Tensor) and value.known_tail:
+        refuse(
+            codes.TENSOR_RANK,
+            f"{role} must be a number or a tensor without axes, not {value}",
+        )

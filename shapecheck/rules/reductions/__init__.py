@@ -1,0 +1,1 @@
+"""Operators that work along axes: reductions, scans, sorting and counting."""
