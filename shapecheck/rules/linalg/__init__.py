@@ -1,0 +1,1 @@
+"""`torch.linalg`, with the older spellings of its operators."""
