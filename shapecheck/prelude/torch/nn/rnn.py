@@ -1,0 +1,146 @@
+"""Recurrent layers and their cells."""
+
+from typing import Any
+
+import _shapecheck
+
+from .module import Module
+from .utils.rnn import PackedSequence
+
+_GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
+
+
+class RNNBase(Module):
+    def __init__(
+        self,
+        mode: Any,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        self.mode = mode
+        self.input_size = input_size
+        self.hidden_size = hidden_size
+        self.num_layers = num_layers
+        self.bias = bias
+        self.batch_first = batch_first
+        self.dropout = dropout
+        self.bidirectional = bidirectional
+        self.proj_size = proj_size
+        self.weight_ih_l0 = _shapecheck.parameter(dtype, _GATES[mode] * hidden_size, input_size)
+
+    def flatten_parameters(self) -> None:
+        pass
+
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        if _shapecheck.is_known(input) and isinstance(input, PackedSequence):
+            output, state = self._run(input.padded(), hx, False)
+            return input.holding(output), state
+        return self._run(input, hx, self.batch_first)
+
+    def _run(self, input: Any, hx: Any, batch_first: Any) -> Any:
+        return _shapecheck.recurrent(
+            input,
+            hx,
+            self.weight_ih_l0,
+            self.mode,
+            self.hidden_size,
+            self.num_layers,
+            self.bidirectional,
+            batch_first,
+            self.proj_size,
+        )
+
+
+class RNN(RNNBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__("RNN_TANH", input_size, hidden_size, num_layers, *args, **kwargs)
+        self.nonlinearity = nonlinearity
+
+
+class LSTM(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("LSTM", *args, **kwargs)
+
+
+class GRU(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("GRU", *args, **kwargs)
+
+
+class RNNCellBase(Module):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: Any,
+        num_chunks: int,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__()
+        self.input_size = input_size
+        self.hidden_size = hidden_size
+        self.bias = bias
+        self.weight_ih = _shapecheck.parameter(dtype, num_chunks * hidden_size, input_size)
+        self.weight_hh = _shapecheck.parameter(dtype, num_chunks * hidden_size, hidden_size)
+        self.bias_ih = _shapecheck.parameter_if(bias, dtype, num_chunks * hidden_size)
+        self.bias_hh = _shapecheck.parameter_if(bias, dtype, num_chunks * hidden_size)
+
+    def forward(self, input: Any, hx: Any = None) -> Any:
+        return _shapecheck.cell(
+            input, hx, self.weight_ih, self.hidden_size, isinstance(self, LSTMCell)
+        )
+
+
+class RNNCell(RNNCellBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        nonlinearity: str = "tanh",
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
+
+
+class LSTMCell(RNNCellBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 4, device, dtype)
+
+
+class GRUCell(RNNCellBase):
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        device: Any = None,
+        dtype: Any = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 3, device, dtype)

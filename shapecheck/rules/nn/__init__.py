@@ -1,0 +1,1 @@
+"""`torch.nn.functional`, and the private rules behind the layers of the prelude."""
