@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from shapecheck.findings import codes
-from shapecheck.rules.broadcasting import pointwise
 from shapecheck.rules.elementwise.operands import (
+    combined,
     contiguous_if_all_are,
     kind_of,
     python_operator,
@@ -42,7 +42,7 @@ def rsub(input: Tensor, other: Operand, alpha: object = 1) -> Tensor:
 
 
 def _sum(input: Operand, other: Operand, alpha: object, sign: int) -> Tensor:
-    result = pointwise(input, other)
+    result = combined(input, other)
     if alpha == 1 and type(other) is int and result.dtype is INT64:
         if isinstance(input, Tensor) and input.values:
             result.values = (input.values[0] + sign * other, input.values[1] + sign * other)
@@ -57,12 +57,12 @@ def _sum(input: Operand, other: Operand, alpha: object, sign: int) -> Tensor:
 
 @rule("mul multiply", inplace=True, out="castable")
 def mul(input: Operand, other: Operand) -> Tensor:
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 @rule("true_divide", inplace=True, out="castable")
 def true_divide(input: Operand, other: Operand) -> Tensor:
-    return pointwise(input, other, dtype=to_floating(result_dtype(input, other)))
+    return combined(input, other, dtype=to_floating(result_dtype(input, other)))
 
 
 @rule("div divide", inplace=True, out="castable")
@@ -71,7 +71,7 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | Unknown | None =
         return true_divide(input, other)
     if isinstance(rounding_mode, Unknown):
         dtype = result_dtype(input, other)
-        return pointwise(input, other, dtype=either_dtype(dtype, to_floating(dtype)))
+        return combined(input, other, dtype=either_dtype(dtype, to_floating(dtype)))
     require(
         rounding_mode in ("floor", "trunc"),
         codes.INVALID_ARGUMENT,
@@ -83,12 +83,12 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | Unknown | None =
 @rule("floor_divide remainder fmod", inplace=True, out="castable")
 def whole_division(input: Operand, other: Operand) -> Tensor:
     require_real(input, other)
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 @rule("pow", inplace=True, out="castable")
 def power(input: Operand, exponent: Operand) -> Tensor:
-    result = pointwise(input, exponent)
+    result = combined(input, exponent)
     if not isinstance(input, Tensor):
         result.layout = contiguous_if_all_are(exponent)
     elif isinstance(exponent, int):

@@ -108,7 +108,7 @@ _register_cast("byte", UINT8)
 _register_cast("char", INT8)
 
 
-@rule("Tensor.cpu Tensor.cuda Tensor.xpu Tensor.pin_memory")
+@rule("Tensor.cpu Tensor.cuda Tensor.pin_memory")
 def move(
     input: Tensor, device: object = None, non_blocking: object = False, memory_format: object = None
 ) -> Tensor:

@@ -16,7 +16,6 @@ from shapecheck.rules.creation.nested import describe_nested
 from shapecheck.rules.elementwise.operands import contiguous_if_all_are
 from shapecheck.rules.registry import rule
 from shapecheck.tensors.dtypes import ANY_DTYPE, INT32, INT64, DType
-from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, unknown_tensor
@@ -65,8 +64,11 @@ def from_sizes_or_data(args: Sequence[object], dtype: DType) -> Tensor:
     if not args:
         return Tensor((0,), dtype)
     first = args[0]
-    if isinstance(first, Tensor) and not first.is_numpy and len(args) == 1:
-        return first.new(layout=first.layout) if first.known_tail else unknown_tensor()
+    if isinstance(first, Tensor) and len(args) == 1:
+        if not first.known_tail:
+            return unknown_tensor()  # one without axes may be read as a size
+        if not first.is_numpy:
+            return first.new(layout=first.layout)
     if len(args) > 1 or is_one_size(first):
         return Tensor(as_dims(args), dtype)
     if isinstance(first, TorchSize):
@@ -74,8 +76,7 @@ def from_sizes_or_data(args: Sequence[object], dtype: DType) -> Tensor:
     if isinstance(first, tuple) and all(isinstance(item, int | Poly | Many) for item in first):
         # Arithmetic on a `torch.Size` gives another one, so this tuple may be either.
         return unknown_tensor(dtype)
-    result = from_data(first, dtype, copy=False)
-    return result if result.known_tail else result.new(unknown_tensor().dims, layout=OPAQUE)
+    return from_data(first, dtype, copy=False)
 
 
 @rule("torch.Tensor")

@@ -14,7 +14,7 @@ from shapecheck.tensors.elementwise import Operand
 from shapecheck.tensors.facts import fits
 from shapecheck.tensors.sizes import Size
 from shapecheck.tensors.tensor import Tensor, show_size
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
+from shapecheck.tensors.unknowns import Many, UndecidedError
 
 
 def _of_fractions(tensor: Tensor) -> Tensor:
@@ -103,8 +103,7 @@ def poisson(input: Tensor, generator: object = None) -> Tensor:
 
 @rule("torch.binomial")
 def binomial(count: Tensor, prob: Tensor, generator: object = None) -> Tensor:
-    require_expandable(prob, count.dims, codes.BROADCAST)
-    return count.new(layout=contiguous_if_all_are(count, prob))
+    return count.new(broadcast(count, prob), layout=contiguous_if_all_are(count, prob))
 
 
 @rule("multinomial")
@@ -127,8 +126,7 @@ def multinomial(input: Tensor, num_samples: Size, replacement: object = False) -
         lambda: f"cannot draw {show_size(num_samples)} different samples from {input}",
         "pass replacement=True, or draw fewer",
     )
-    batch: tuple[Size | Lead, ...] = input.dims[:-1]
-    return Tensor((*batch, num_samples), INT64)
+    return Tensor((*input.dims[:-1], num_samples), INT64)
 
 
 @rule(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from shapecheck.findings import codes
-from shapecheck.rules.broadcasting import broadcast, pointwise
+from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.elementwise.operands import (
+    combined,
     contiguous_if_all_are,
     kind_of,
     python_operator,
@@ -19,6 +20,13 @@ from shapecheck.tensors.elementwise import Operand, result_dtype, to_floating
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number
 
+POLYNOMIALS = (
+    "chebyshev_polynomial_t chebyshev_polynomial_u chebyshev_polynomial_v"
+    " chebyshev_polynomial_w hermite_polynomial_h hermite_polynomial_he laguerre_polynomial_l"
+    " legendre_polynomial_p shifted_chebyshev_polynomial_t shifted_chebyshev_polynomial_u"
+    " shifted_chebyshev_polynomial_v shifted_chebyshev_polynomial_w"
+)
+
 
 @rule("eq ne not_equal", inplace=True)
 def equality(input: Tensor, other: Operand) -> Tensor:
@@ -31,7 +39,7 @@ def ordering(input: Tensor, other: Operand) -> Tensor:
 
 
 def _compare(input: Operand, other: Operand) -> Tensor:
-    return pointwise(input, other, dtype=BOOL)
+    return combined(input, other, dtype=BOOL)
 
 
 def _order(input: Operand, other: Operand) -> Tensor:
@@ -57,7 +65,7 @@ def bitwise(input: Operand, other: Operand) -> Tensor:
                 f"{operand.name} is {operand.dtype}, but bit operations need bool or integers",
                 "& and | bind more tightly than comparisons: write (a > 0) & (b > 0)",
             )
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 python_operator("__eq__ __ne__", _compare)
@@ -69,7 +77,7 @@ python_operator("__and__ __or__ __xor__ __lshift__ __rshift__", bitwise, inplace
 def common_divisor(input: Tensor, other: Tensor) -> Tensor:
     require_kind(input, Kind.BOOL, Kind.INTEGER)
     require_kind(other, Kind.BOOL, Kind.INTEGER)
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 @rule("fmax fmin maximum minimum logaddexp2", out="castable")
@@ -77,30 +85,22 @@ def common_divisor(input: Tensor, other: Tensor) -> Tensor:
 @rule(special("gammainc gammaincc"), out="castable")
 def real_pair(input: Tensor, other: Tensor) -> Tensor:
     require_real(input, other)
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 @rule("logaddexp", out="castable")
 def logaddexp(input: Tensor, other: Tensor) -> Tensor:
-    return pointwise(input, other)
+    return combined(input, other)
 
 
 @rule("arctan2 atan2 copysign", inplace=True, out="castable")
 @in_every_form("xlogy")
 @rule(special("xlog1py xlogy zeta"), out="castable")
 def floating_pair(input: Operand, other: Operand) -> Tensor:
-    return pointwise(input, other, dtype=to_floating(result_dtype(input, other)))
+    return combined(input, other, dtype=to_floating(result_dtype(input, other)))
 
 
-@rule(
-    special(
-        "chebyshev_polynomial_t chebyshev_polynomial_u chebyshev_polynomial_v"
-        " chebyshev_polynomial_w hermite_polynomial_h hermite_polynomial_he laguerre_polynomial_l"
-        " legendre_polynomial_p shifted_chebyshev_polynomial_t shifted_chebyshev_polynomial_u"
-        " shifted_chebyshev_polynomial_v shifted_chebyshev_polynomial_w"
-    ),
-    out="castable",
-)
+@rule(special(POLYNOMIALS), out="castable")
 def polynomial(x: Operand, n: Operand) -> Tensor:
     return floating_pair(x, n)
 
@@ -134,7 +134,7 @@ def float_power_in_place(input: Tensor, exponent: Operand) -> Tensor:
 @rule("heaviside", inplace=True)
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     require_real(input, values)
-    return pointwise(input, values, dtype=require_same_dtype(input, values))
+    return combined(input, values, dtype=require_same_dtype(input, values))
 
 
 @rule("isclose")

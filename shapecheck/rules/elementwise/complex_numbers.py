@@ -50,19 +50,11 @@ def imag(input: Tensor) -> Tensor:
     return part.new(dtype=to_real(input.dtype), layout=part.layout)
 
 
-@rule("conj resolve_conj resolve_neg")
+@rule("conj conj_physical resolve_conj resolve_neg")
 def conjugate(input: Tensor) -> Tensor:
-    # Resolving a conjugated view copies it, and that closes its gaps.
+    # For complex numbers some of these copy, which closes the gaps.
     is_plain = input.dtype.kind in (Kind.BOOL, Kind.INTEGER, Kind.FLOAT)
     return input.new(layout=input.layout if is_plain else contiguous_if_all_are(input))
-
-
-rule("conj_physical")(conjugate)
-
-
-@rule("conj_physical_", form=Form.IN_PLACE)
-def conjugate_in_place(input: Tensor) -> Tensor:
-    return input
 
 
 @rule("torch.view_as_real")

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shapecheck.findings import codes
+from shapecheck.rules.broadcasting import broadcast, pointwise
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require
-from shapecheck.tensors.dtypes import Kind
-from shapecheck.tensors.elementwise import Operand, scalar_kind
+from shapecheck.tensors.dtypes import BOOL, DType, Kind
+from shapecheck.tensors.elementwise import Operand, result_dtype, scalar_kind
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, CONTIGUOUS, OPAQUE, Layout
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number, Unknown
@@ -16,6 +17,24 @@ from shapecheck.tensors.unknowns import Number, Unknown
 
 def kind_of(operand: Operand) -> Kind | None:
     return operand.dtype.kind if isinstance(operand, Tensor) else scalar_kind(operand)
+
+
+def combined(*operands: Operand, dtype: DType | None = None) -> Tensor:
+    """As `pointwise`, for several operands that are first converted to a common dtype."""
+    result = pointwise(*operands, dtype=dtype)
+    tensors = [operand for operand in operands if isinstance(operand, Tensor)]
+    expanded = [tensor for tensor in tensors if tensor.layout.options and _is_expanded(tensor)]
+    if expanded and sum(tensor.rank != 0 for tensor in tensors) > 1:
+        # The CPU converts by copying, which gives an expanded operand a say in the layout.
+        common = result_dtype(*operands) if dtype is BOOL else result.dtype
+        is_overruled = tensors[0].layout.options is None and tensors[0].dims == result.dims
+        if not is_overruled and not (common.exact and all(t.dtype is common for t in expanded)):
+            result.layout = OPAQUE
+    return result
+
+
+def _is_expanded(tensor: Tensor) -> bool:
+    return any(0 in strides for strides in tensor.layout.options or ())
 
 
 def python_operator(
@@ -32,6 +51,7 @@ def python_operator(
         if isinstance(other, Tensor) and other.is_numpy:
             # NumPy takes over, by its own rules, and even `+=` then makes a new object.
             if other.rank != 0:
+                broadcast(input, other)
                 return Unknown()
             other = Number(other.dtype.kind)
         return check(input, other)

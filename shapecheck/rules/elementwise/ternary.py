@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 
 from shapecheck.findings import codes
-from shapecheck.rules.broadcasting import broadcast, pointwise, require_expandable
-from shapecheck.rules.elementwise.operands import require_real, require_single_value
+from shapecheck.rules.broadcasting import broadcast, require_expandable
+from shapecheck.rules.elementwise.operands import combined, require_real, require_single_value
 from shapecheck.rules.elementwise.unary import in_every_form
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import require, require_same_dtype
-from shapecheck.tensors.dtypes import ANY_INTEGER, UINT8, Kind
+from shapecheck.tensors.dtypes import ANY_INTEGER, UINT8, Kind, either_dtype
 from shapecheck.tensors.elementwise import Operand, result_dtype
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number
@@ -20,7 +20,7 @@ from shapecheck.tensors.unknowns import Number
 def where(condition: Tensor, input: Operand, other: Operand) -> Tensor:
     if condition.dtype not in (UINT8, ANY_INTEGER):
         _require_mask(condition)
-    return pointwise(condition, input, other, dtype=result_dtype(input, other))
+    return combined(condition, input, other, dtype=result_dtype(input, other))
 
 
 @rule("Tensor.where")
@@ -71,7 +71,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     if not all(isinstance(limit, Tensor) for limit in limits):
         # Beside a number, torch reads the other limit as a number too.
         limits = [_as_number(limit) for limit in limits]
-    return pointwise(input, *limits)
+    return combined(input, *limits)
 
 
 def _as_number(limit: Operand) -> Operand:
@@ -94,14 +94,14 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     dtype = require_same_dtype(input, end)
     if isinstance(weight, Tensor) and weight.known_tail:
         require_same_dtype(input, weight)
-    elif input.rank == end.rank == 0:
-        dtype = result_dtype(input, end, weight)
-    return pointwise(input, end, weight, dtype=dtype)
+    elif not (input.known_tail or end.known_tail):
+        dtype = either_dtype(dtype, result_dtype(input, end, weight))
+    return combined(input, end, weight, dtype=dtype)
 
 
 @rule("addcmul", inplace=True, out="castable")
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: object = 1) -> Tensor:
-    return pointwise(input, tensor1, tensor2)
+    return combined(input, tensor1, tensor2)
 
 
 @rule("addcdiv", inplace=True, out="castable")
@@ -112,4 +112,4 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: object = 
         lambda: f"addcdiv does not divide integers, which {tensor1.name} and {tensor2.name} hold",
         "convert one of them with .float()",
     )
-    return pointwise(input, tensor1, tensor2)
+    return combined(input, tensor1, tensor2)

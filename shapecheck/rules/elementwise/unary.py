@@ -21,6 +21,18 @@ from shapecheck.tensors.tensor import Tensor
 
 Unary = Callable[..., Tensor]
 
+FLOATING = (
+    "acos acosh arccos arccosh arcsin arcsinh arctan arctanh asin asinh atan atanh cos cosh"
+    " erf erfc exp exp2 expm1 i0 log log10 log1p log2 reciprocal rsqrt sigmoid sin sinc sinh"
+    " sqrt tan tanh"
+)
+FLOATING_SPECIAL = (
+    "airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 digamma entr erf erfc erfcx erfinv exp2"
+    " expit expm1 gammaln i0 i0e i1 i1e log1p log_ndtr modified_bessel_i0 modified_bessel_i1"
+    " modified_bessel_k0 modified_bessel_k1 ndtr ndtri psi scaled_modified_bessel_k0"
+    " scaled_modified_bessel_k1 sinc spherical_bessel_j0"
+)
+
 
 class MantissaAndExponent(NamedTuple):
     mantissa: Tensor
@@ -41,21 +53,9 @@ def in_every_form(names: str) -> Callable[[Unary], Unary]:
     return register
 
 
-@in_every_form(
-    "acos acosh arccos arccosh arcsin arcsinh arctan arctanh asin asinh atan atanh cos cosh"
-    " erf erfc exp exp2 expm1 i0 log log10 log1p log2 reciprocal rsqrt sigmoid sin sinc sinh"
-    " sqrt tan tanh"
-)
+@in_every_form(FLOATING)
 @rule("digamma erfinv lgamma", inplace=True, out="castable")
-@rule(
-    special(
-        "airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 digamma entr erf erfc erfcx erfinv exp2"
-        " expit expm1 gammaln i0 i0e i1 i1e log1p log_ndtr modified_bessel_i0 modified_bessel_i1"
-        " modified_bessel_k0 modified_bessel_k1 ndtr ndtri psi scaled_modified_bessel_k0"
-        " scaled_modified_bessel_k1 sinc spherical_bessel_j0"
-    ),
-    out="castable",
-)
+@rule(special(FLOATING_SPECIAL), out="castable")
 def floating(input: Tensor) -> Tensor:
     return pointwise(input, dtype=to_floating(input.dtype))
 
@@ -117,11 +117,17 @@ def rounded(input: Tensor, *, decimals: object = 0) -> Tensor:
     return pointwise(input)
 
 
-@in_every_form("nan_to_num")
+@rule("nan_to_num")
 def nan_to_num(
     input: Tensor, nan: object = None, posinf: object = None, neginf: object = None
 ) -> Tensor:
     return pointwise(input)
+
+
+@rule("nan_to_num_ conj_physical_", form=Form.IN_PLACE)
+def change_some(input: Tensor, *args: object, **kwargs: object) -> Tensor:
+    """These return at once for a dtype that has nothing to change, even from an expanded tensor."""
+    return input
 
 
 @in_every_form("relu")

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapecheck.findings import codes
+from shapecheck.rules.along import replace_axis, size_along
 from shapecheck.rules.require import axes_of, axis_of, require
 from shapecheck.tensors.dtypes import INT64
-from shapecheck.tensors.facts import either, equal
+from shapecheck.tensors.facts import either, equal, exceeds
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
@@ -27,36 +28,25 @@ def with_indices(values: Tensor) -> ValuesAndIndices:
     return ValuesAndIndices(values, values.new(dtype=INT64, layout=values.layout))
 
 
-def place_of(tensor: Tensor, dim: Axis) -> int | None:
-    """Where `dim` lies in `tensor.dims`, counted from the end, if that is known."""
-    if isinstance(dim, Unknown):
-        return None
-    rank = tensor.rank
-    if rank is not None:
-        axis = axis_of(tensor, dim)
-        return axis - rank if rank else None
-    if dim < -1:
-        tensor.has_at_least(-dim)
-    return dim if 0 < -dim <= len(tensor.known_tail) else None
+def _may_be_scalar(tensor: Tensor, dim: Axis) -> bool:
+    """These operators, unlike most, take dim 0 or -1 of a tensor that has no axes."""
+    return not tensor.known_tail and (isinstance(dim, Unknown) or dim in (0, -1))
 
 
-def size_along(tensor: Tensor, dim: Axis) -> Size | None:
-    place = place_of(tensor, dim)
-    return tensor.known_tail[place] if place else 1 if tensor.rank == 0 else None
+def length_along(tensor: Tensor, dim: Axis) -> Size:
+    """Require that the axis exists, and give its size."""
+    if tensor.rank == 0 and isinstance(dim, int):
+        axis_of(tensor, dim)
+    if _may_be_scalar(tensor, dim):
+        return 1 if tensor.rank == 0 else opaque()
+    return size_along(tensor, dim)
 
 
 def resized(tensor: Tensor, dim: Axis, size: Size) -> Dims:
     """The shape with another size along `dim`."""
-    if dim == -1:
-        tensor.has_at_least(1)
-    place = place_of(tensor, dim)
-    dims = list(tensor.dims)
-    if place is not None:
-        dims[place] = size
-        return tuple(dims)
-    if tensor.rank is None:
-        return (Lead(),)
-    return tuple(either(old, size) for old in tensor.shape)
+    if _may_be_scalar(tensor, dim) and not exceeds(size, 1):
+        return () if tensor.rank == 0 else (Lead(),)
+    return replace_axis(tensor, dim, size)
 
 
 def reduced(tensor: Tensor, dim: Axes, keepdim: Flag = False, needs_element: bool = False) -> Dims:
@@ -69,11 +59,17 @@ def reduced(tensor: Tensor, dim: Axes, keepdim: Flag = False, needs_element: boo
         return _without_unknown_axes(tensor, listed, keepdim)
     if tensor.rank is not None:
         axes = axes_of(tensor, known) if known else range(tensor.ndim)
-    elif known and max(known) < 0:
-        tensor.has_at_least(-min(known))
+    elif not known:
+        return () if keepdim is False else (Lead(),)
+    elif len(known) == 1 and _may_be_scalar(tensor, known[0]):
+        return (Lead(),)
+    elif max(known) < 0:
+        length_along(tensor, min(known))
         axes = [len(tensor.dims) + item for item in known]
+    elif len(known) == 1 and not isinstance(keepdim, Unknown):
+        return replace_axis(tensor, known[0], *[1] * keepdim)
     else:
-        return () if not known and keepdim is False else (Lead(),)
+        return (Lead(), *(() if min(known) < 0 else tensor.known_tail[max(known) + 1 :]))
     dims = tensor.dims
     if needs_element:
         _require_elements(tensor, [dims[axis] for axis in axes if dims])

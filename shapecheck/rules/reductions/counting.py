@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shapecheck.findings import codes
 from shapecheck.rules.creation.arguments import as_size
-from shapecheck.rules.reductions.axes import Axis, resized, size_along
+from shapecheck.rules.reductions.axes import Axis, length_along, resized
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import (
     require,
@@ -85,8 +85,7 @@ def unique_consecutive(
     else:
         require_min_rank(input, 1)
         values = input.new(resized(input, dim, count), layout=OPAQUE)
-        length = size_along(input, dim)
-        inverse = Tensor((opaque(least=0) if length is None else length,), INT64)
+        inverse = Tensor((length_along(input, dim),), INT64)
     extras = [inverse] * return_inverse + [Tensor((count,), INT64)] * return_counts
     return (values, *extras) if extras else values
 
@@ -159,7 +158,7 @@ def histogramdd(
         if input.rank is not None and weight.rank != 0:
             require_shape(weight, input.shape[:-1])
     counts = [_bin_count(input, axis) for axis in bins]
-    edges = tuple(input.new((count + 1,)) for count in counts)
+    edges = tuple(input.new((count + 1,), layout=OPAQUE) for count in counts)
     return Histogram(input.new(counts), edges)
 
 

@@ -12,8 +12,8 @@ from shapecheck.rules.reductions.axes import (
     Axis,
     Flag,
     ValuesAndIndices,
+    length_along,
     reduced,
-    size_along,
     with_indices,
 )
 from shapecheck.rules.registry import rule
@@ -80,7 +80,7 @@ def median_of_all(input: Tensor) -> Tensor:
 
 @rule("median nanmedian")
 def median(input: Tensor, dim: Axis, keepdim: Flag = False) -> ValuesAndIndices:
-    return with_indices(extreme(input, dim, keepdim))
+    return with_indices(input.new(reduced(input, dim, keepdim, needs_element=True)))
 
 
 @rule("mode")
@@ -96,9 +96,9 @@ def kthvalue(input: Tensor, k: Size, dim: Axis = -1, keepdim: Flag = False) -> V
 
 
 def require_enough(input: Tensor, dim: Axis, k: Size, least: int) -> None:
-    size = size_along(input, dim)
+    size = length_along(input, dim)
     require(
-        fits(least, k) and (size is None or fits(k, size)),
+        fits(least, k) and fits(k, size),
         codes.INDEX_VALUE,
         lambda: f"k={show_size(k)} is out of range along dim {dim} of {input}",
         f"k must lie between {least} and the size of that axis",

@@ -9,8 +9,7 @@ from shapecheck.rules.elementwise.operands import require_floating
 from shapecheck.rules.reductions.axes import (
     Axis,
     ValuesAndIndices,
-    place_of,
-    size_along,
+    length_along,
     with_indices,
 )
 from shapecheck.rules.reductions.totals import accumulated_dtype
@@ -23,13 +22,13 @@ from shapecheck.tensors.tensor import Tensor
 
 @rule("cumsum cumprod")
 def running_total(input: Tensor, dim: Axis, *, dtype: object = None) -> Tensor:
-    place_of(input, dim)
+    length_along(input, dim)
     return input.new(dtype=accumulated_dtype(input, dtype))
 
 
 @rule("Tensor.cumsum_ Tensor.cumprod_", form=Form.IN_PLACE)
 def running_total_in_place(input: Tensor, dim: Axis, *, dtype: object = None) -> Tensor:
-    place_of(input, dim)
+    length_along(input, dim)
     wanted = chosen_dtype(dtype, input.dtype)
     require(
         not dtypes_clash(wanted, input.dtype),
@@ -42,22 +41,25 @@ def running_total_in_place(input: Tensor, dim: Axis, *, dtype: object = None) ->
 
 @rule("cummax cummin")
 def running_extreme(input: Tensor, dim: Axis) -> ValuesAndIndices:
-    place_of(input, dim)
+    length_along(input, dim)
     return with_indices(input.new())
 
 
 @rule("logcumsumexp")
 def logcumsumexp(input: Tensor, dim: Axis) -> Tensor:
-    place_of(input, dim)
+    length_along(input, dim)
     return input.new()
 
 
 @rule("softmax log_softmax torch.special.softmax torch.special.log_softmax")
 def softmax(input: Tensor, dim: Axis, dtype: object = None) -> Tensor:
-    size = size_along(input, dim)
+    size = length_along(input, dim)
     if dtype is None and 0 not in input.dims:
         require_floating(input)
-    if size is not None and equal(size, 1) and any(map(is_plural, input.known_tail)):
+    sizes = input.known_tail
+    # Self-attention over one token is sound, as in the first step of decoding.
+    is_one_token = len(sizes) > 2 and dim in (-1, len(sizes) - 1) and equal(sizes[-2], 1)
+    if equal(size, 1) and any(map(is_plural, sizes)) and not is_one_token:
         warn(
             ViolationError(
                 codes.SINGLE_SOFTMAX,

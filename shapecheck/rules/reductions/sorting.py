@@ -6,7 +6,13 @@ from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.elementwise.operands import require_real
 from shapecheck.rules.memory_formats import layout_of_copy
-from shapecheck.rules.reductions.axes import Axis, ValuesAndIndices, place_of, resized, with_indices
+from shapecheck.rules.reductions.axes import (
+    Axis,
+    ValuesAndIndices,
+    length_along,
+    resized,
+    with_indices,
+)
 from shapecheck.rules.reductions.extremes import require_enough
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require, require_min_rank, require_rank
@@ -21,7 +27,7 @@ from shapecheck.tensors.tensor import Tensor, show_dims
 def sort(
     input: Tensor, dim: Axis = -1, descending: object = False, *, stable: object = False
 ) -> ValuesAndIndices:
-    place_of(input, dim)
+    length_along(input, dim)
     require_real(input)
     return with_indices(input.new(layout=layout_of_copy(input)))
 
