@@ -71,7 +71,8 @@ def _rows(
         first = max(0, underlines[0].start - _LEAD_IN)
     last = first + _MOST_CHARACTERS
     before, after = "..." if first else "", "..." if last < len(text) else ""
-    yield f"{margin(number, gutter, color)} {before}{shown_source(text[first:last])}{after}".rstrip()
+    shown = shown_source(text[first:last])
+    yield f"{margin(number, gutter, color)} {before}{shown}{after}".rstrip()
     for start, end, mark, is_last in underlines:
         start, end = (min(max(index, first), last) for index in (start, end))
         indent = " " * (len(before) + width(shown_source(text[first:start])))

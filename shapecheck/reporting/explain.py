@@ -20,8 +20,8 @@ _INTRODUCTION = """\
 
 An **error** means that the line raises, either in a calling context found in the code or in every
 context. A **warning** means that it raises unless the caller does something unusual, or that it
-runs and almost surely computes the wrong thing. Wherever a code is asked for, its number or its name
-will do. `shapecheck --explain CODE` prints one section of this page.
+runs and almost surely computes the wrong thing. Wherever a code is asked for, its number or its
+name will do. `shapecheck --explain CODE` prints one section of this page.
 
 | Code | Name | Meaning |
 |---|---|---|"""

@@ -20,6 +20,10 @@ def json_array(records: Iterable[Record]) -> str:
     return f"[\n{rows}\n]\n" if rows else "[]\n"
 
 
+def json_document(record: Record) -> str:
+    return json.dumps(record, indent=2) + "\n"
+
+
 def file_fields(path: str, cell: int | None) -> Record:
     return {"path": shown_path(path)} | ({} if cell is None else {"cell": cell})
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -13,7 +12,7 @@ from shapecheck.findings.codes import CODES
 from shapecheck.findings.explanations import explanation
 from shapecheck.findings.finding import Edit, Finding, Fix, Note
 from shapecheck.reporting.identity import fingerprints
-from shapecheck.reporting.records import Record
+from shapecheck.reporting.records import Record, json_document
 from shapecheck.reporting.wording import Lines, cell_prefix, joined, remarks, shown_path
 
 _SCHEMA = (
@@ -38,7 +37,7 @@ def render_sarif(findings: Sequence[Finding], lines: Lines) -> str:
             for finding, fingerprint in zip(findings, fingerprints(findings, lines), strict=True)
         ],
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json_document({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(number: str) -> Record:

@@ -34,7 +34,7 @@ def _rows(finding: Finding, lines: Lines, color: bool) -> Iterator[str]:
     by_file = {(finding.path, finding.cell): [Mark(finding, "^", style)]}
     for note in finding.notes:
         by_file.setdefault((note.path, note.cell), []).append(Mark(note, "-", BLUE, note.message))
-    gutter = len(str(max(place.end_line for place in (finding, *finding.notes))))
+    gutter = len(str(max(mark.place.end_line for marks in by_file.values() for mark in marks)))
     indent = " " * gutter
     without_source = []
     for index, (file, marks) in enumerate(by_file.items()):

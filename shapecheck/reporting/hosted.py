@@ -1,0 +1,56 @@
+"""Checks one file on behalf of a host: flake8, mypy or an editor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shapecheck.findings.codes import UNREADABLE_FILE
+from shapecheck.findings.finding import Finding, NamedShapes
+from shapecheck.project.checker import Checker, Shapes
+from shapecheck.project.files import Sources
+from shapecheck.project.settings import SettingsError, resolved
+from shapecheck.reporting.baseline import new_findings
+from shapecheck.syntax.text import Content
+
+
+@dataclass(frozen=True)
+class FileResult:
+    sources: Sources
+    findings: list[Finding] = field(default_factory=list)
+    shapes: list[NamedShapes] = field(default_factory=list)
+    consulted: dict[str, str] = field(default_factory=dict)  # path: digest
+    missing: set[str] = field(default_factory=set)
+
+
+def check_file(
+    checker: Checker, path: str, overlay: Mapping[str, Content], shapes: Shapes = Shapes.NONE
+) -> FileResult:
+    """Applies `exclude` and the baseline. Bad settings give a finding, so that the host goes on."""
+    try:
+        if checker.excludes(path):
+            return FileResult(Sources(overlay))
+        report = checker.check([path], overlay=overlay, shapes=shapes)
+        findings = report.findings
+        settings = checker.settings_for(path)
+        if settings.baseline:
+            baseline = Path(resolved(settings, settings.baseline))
+            findings = new_findings(baseline, findings, report.sources.lines)
+    except SettingsError as error:
+        return FileResult(Sources(overlay), [_not_checked(path, error)])
+    return FileResult(report.sources, findings, report.shapes, report.consulted, report.missing)
+
+
+def _not_checked(path: str, error: SettingsError) -> Finding:
+    return Finding(
+        path=path,
+        line=1,
+        column=1,
+        end_line=1,
+        end_column=1,
+        code=UNREADABLE_FILE.number,
+        name=UNREADABLE_FILE.name,
+        severity="error",
+        message=f"not checked: {error}",
+    )
