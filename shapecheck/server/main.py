@@ -1,0 +1,24 @@
+"""The `shapecheck-server` command."""
+
+from __future__ import annotations
+
+import argparse
+from importlib.metadata import version
+from importlib.util import find_spec
+
+
+def main() -> None:
+    release = version("torch-shapecheck")
+    parser = argparse.ArgumentParser(
+        prog="shapecheck-server",
+        description="The language server of shapecheck. An editor starts it, and talks to it on "
+        "standard input and output.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {release}")
+    parser.add_argument("--stdio", action="store_true", help="the default; some editors pass it")
+    parser.parse_args()
+    if find_spec("pygls") is None:
+        parser.error('pygls is missing: in the clone, run pip install ".[server]"')
+    from shapecheck.server.features import create_server
+
+    create_server(release).start_io()
