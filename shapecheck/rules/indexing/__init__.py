@@ -1,0 +1,1 @@
+"""Subscripts, and the operators that read and write elements by index or by mask."""

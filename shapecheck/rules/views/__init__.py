@@ -1,0 +1,1 @@
+"""Operators that show a tensor's elements in another shape or order."""
