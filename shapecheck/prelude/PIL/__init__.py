@@ -1,0 +1,1 @@
+"""Images, as far as their sizes reach torchvision."""

@@ -1,0 +1,1 @@
+"""The objects of NumPy. Its functions are rules."""

@@ -1,0 +1,23 @@
+from typing import Any
+
+import numpy as np
+
+
+class RandomState:
+    def __init__(self, seed: Any = None) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(np.random, name)
+
+
+class Generator:
+    def __init__(self, bit_generator: Any) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(np.random, "randint" if name == "integers" else name)
+
+
+def default_rng(seed: Any = None) -> Generator:
+    return Generator(seed)

@@ -1,0 +1,38 @@
+from typing import Any
+
+import _shapecheck
+from PIL.Image import Image
+
+from .base import ImageTransform
+
+
+class Compose(ImageTransform):
+    def __init__(self, transforms: Any) -> None:
+        super().__init__()
+        self.transforms = transforms
+
+    def _transformed(self, img: Any) -> Any:
+        for transform in self.transforms:
+            img = transform(img)
+        return img
+
+
+class RandomApply(ImageTransform):
+    def __init__(self, transforms: Any, p: float = 0.5) -> None:
+        super().__init__()
+        self.transforms = transforms
+
+    def _transformed(self, img: Any) -> Any:
+        changed = Compose(self.transforms)(img)
+        if isinstance(img, Image) and isinstance(changed, Image):
+            return Image(img._pixels if _shapecheck.unknown() else changed._pixels)
+        return img if _shapecheck.unknown() else changed
+
+
+class Lambda(ImageTransform):
+    def __init__(self, lambd: Any) -> None:
+        super().__init__()
+        self.lambd = lambd
+
+    def _transformed(self, img: Any) -> Any:
+        return self.lambd(img)

@@ -1,0 +1,40 @@
+"""The transforms that version 2 adds, or that let more kinds of input through."""
+
+from typing import Any
+
+import _shapecheck
+from PIL.Image import Image
+
+from .. import conversions, functional
+from ..base import ImageTransform
+
+
+class ToImage(ImageTransform):
+    def _transformed(self, img: Any) -> Any:
+        return img if _shapecheck.is_image_tensor(img) else functional.pil_to_tensor(img)
+
+
+class ToTensor(ImageTransform):
+    def _transformed(self, img: Any) -> Any:
+        if _shapecheck.is_array(img) or isinstance(img, Image):
+            return functional.to_tensor(img)
+        return img if _shapecheck.is_image_tensor(img) else _shapecheck.unknown()
+
+
+class ToPILImage(conversions.ToPILImage):
+    def _transformed(self, img: Any) -> Any:
+        if _shapecheck.is_array(img) or _shapecheck.is_image_tensor(img):
+            return functional.to_pil_image(img, self.mode)
+        return _shapecheck.unknown()
+
+
+class ToDtype(conversions.ConvertImageDtype):
+    def __init__(self, dtype: Any, scale: bool = False) -> None:
+        super().__init__(dtype)
+
+
+class Normalize(conversions.Normalize):
+    def _transformed(self, img: Any) -> Any:
+        if not _shapecheck.is_image_tensor(img):
+            return _shapecheck.unknown()
+        return _shapecheck.normalized_image(img, self.mean, self.std, not self.inplace)

@@ -1,0 +1,3 @@
+from .std import tqdm, trange
+
+__all__ = ["tqdm", "trange"]
