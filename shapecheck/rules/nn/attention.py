@@ -8,7 +8,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast_dims, require_expandable
 from shapecheck.rules.nn.arguments import MaybeTensor, setting, truth
 from shapecheck.rules.nn.linear import require_features
-from shapecheck.rules.nn.operands import is_empty, require_batch_or_single, shared_dtype
+from shapecheck.rules.nn.operands import in_role, is_empty, require_batch_or_single, shared_dtype
 from shapecheck.rules.nn.parameters import share
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_same_dtype
@@ -42,13 +42,15 @@ def scaled_dot_product_attention(
     require(
         agree(width, key_width),
         codes.ATTENTION_SHAPE,
-        lambda: f"the query {query} and the key {key} differ in their last size",
+        lambda: f"{in_role('query', query)} and {in_role('key', key)} differ in their last size",
         "both are (batch, heads, length, width), with one width",
     )
+    # The fused CPU kernel, which needs one width throughout, does not compare the lengths.
+    may_be_fused = query.rank in (3, 4, None) and equal(width, value.known_tail[-1]) is not False
     require(
-        agree(count, value.known_tail[-2]),
+        may_be_fused or agree(count, value.known_tail[-2]),
         codes.ATTENTION_SHAPE,
-        lambda: f"the key {key} and the value {value} differ in length, at dim -2",
+        lambda: f"{in_role('key', key)} and {in_role('value', value)} differ in length, at dim -2",
     )
     grouped = truth(enable_gqa)
     scored = _batch_with(query.dims[:-2], query, key, grouped)
@@ -82,7 +84,7 @@ def _require_mask_dtype(mask: Tensor) -> None:
     require(
         mask.dtype.kind is not Kind.INTEGER,
         codes.DTYPE_UNSUPPORTED,
-        lambda: f"the mask {mask.name} is {mask.dtype} but must be bool or floating-point",
+        lambda: f"{mask.name}, the mask, is {mask.dtype} but must be bool or floating-point",
         "convert it with .bool()",
     )
 
@@ -118,7 +120,9 @@ def multi_head_attention(
     require(
         all(map(agree, key.known_tail[-2::-1], value.known_tail[-2::-1])),
         codes.ATTENTION_SHAPE,
-        lambda: f"the key {key} and the value {value} differ in batch size or length",
+        lambda: (
+            f"{in_role('key', key)} and {in_role('value', value)} differ in batch size or length"
+        ),
     )
     dtype = [shared_dtype(operand, out_weight) for operand in operands][0]
     first = False if rank == 2 else truth(batch_first)
@@ -149,8 +153,8 @@ def _sequence_sizes(query: Tensor, key: Tensor, first: bool) -> tuple[tuple[Size
     if not agree(batch, key.shape[not first]):
         refuse(
             codes.ATTENTION_SHAPE,
-            f"the query {query} has a batch of {show_size(batch)} "
-            f"but the key {key} has one of {show_size(key.shape[not first])}",
+            f"{in_role('query', query)} has a batch of {show_size(batch)} "
+            f"but {in_role('key', key)} has one of {show_size(key.shape[not first])}",
             _order_help(first),
         )
     return (batch,), query.shape[first], key.shape[first]

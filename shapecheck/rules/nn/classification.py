@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from shapecheck.findings import codes
-from shapecheck.rules.nn.arguments import MaybeTensor, items, tensors_among
+from shapecheck.rules.nn.arguments import MaybeTensor, items
 from shapecheck.rules.nn.formats import contiguous_if_all_are
 from shapecheck.rules.nn.linear import require_features
 from shapecheck.rules.nn.losses import floating_dtype, reduced
 from shapecheck.rules.nn.operands import (
     has_rank_among,
+    in_role,
     is_empty,
     refuse_rank,
     require_batch_or_single,
@@ -44,7 +45,7 @@ def cross_entropy(
     elif is_alike and kind is not None:
         refuse(
             codes.LOSS_TARGET,
-            f"the target {target} is shaped like probabilities for {input} but is {target.dtype}",
+            f"{in_role('target', target)} is shaped like probabilities for {input} but is {target.dtype}",
             "pass class indices, as from .argmax(1), or convert one-hot targets with .float()",
         )
     elif kind is not None or is_alike is False:
@@ -105,7 +106,7 @@ def _against_probabilities(input: Tensor, target: Tensor, weight: MaybeTensor) -
         require_shape(target, input.shape, codes.LOSS_TARGET)
     elif target.rank is not None:
         require_shape(input, target.shape, codes.LOSS_TARGET)
-    dtype = floating_dtype(input, target, *tensors_among(weight))
+    dtype = floating_dtype(input, target, weight)
     return _each_example(input, weight).new(dtype=dtype)
 
 
@@ -191,7 +192,7 @@ def multi_margin_loss(
     require(
         has_rank_among(target, (0, 1)) and (target.rank is None or agree(target.numel, batch)),
         codes.LOSS_TARGET,
-        lambda: f"the target {target} must hold one class index for each row of {input}",
+        lambda: f"{in_role('target', target)} must hold one class index for each row of {input}",
     )
     if isinstance(weight, Tensor):
         require_shape(weight, [classes], codes.LOSS_TARGET)
@@ -215,7 +216,7 @@ def multilabel_margin_loss(
         require(
             has_rank_among(target, (0, 1)) and agree(target.numel, classes),
             codes.LOSS_TARGET,
-            lambda: f"the target {target} must have the same shape as {input}",
+            lambda: f"{in_role('target', target)} must have the same shape as {input}",
         )
     if not is_empty(input):
         require_integer_indices(target, INT64, code=codes.DTYPE_MISMATCH)
@@ -244,7 +245,7 @@ def ctc_loss(
     require(
         has_rank_among(targets, (1, 2)),
         codes.LOSS_TARGET,
-        lambda: f"the targets {targets} must be (batch, length), or flat",
+        lambda: f"{in_role('targets', targets)} must be (batch, length), or flat",
     )
     if log_probs.rank is None:
         return reduced(unknown_tensor(log_probs.dtype), reduction)

@@ -150,10 +150,10 @@ def _windows(weight: Tensor, stride: object, padding: object, dilation: object) 
 def _grown(input: Tensor, size: Size, window: Window, extra: Setting) -> Size:
     span = window.span(resolve(size))
     if span is None or extra is None:
-        return opaque()
+        return opaque(least=0)
     if not is_empty(input):
         require(
-            not all(at_most(step or 0, extra) for step in (window.stride, window.dilation) if step),
+            not all(step and at_most(step, extra) for step in (window.stride, window.dilation)),
             codes.INVALID_ARGUMENT,
             lambda: f"output_padding is {show_size(extra)} but must be less than the stride",
         )
@@ -162,7 +162,7 @@ def _grown(input: Tensor, size: Size, window: Window, extra: Setting) -> Size:
         codes.WINDOW_SIZE,
         lambda: f"the padding takes away more than the transposed convolution makes of {input}",
     )
-    return tidy(span + extra, resolve(size))
+    return tidy(span + extra, resolve(size), least=0)
 
 
 def _result(

@@ -7,7 +7,7 @@ from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.nn.arguments import truth
 from shapecheck.rules.nn.formats import contiguous_if_all_are
 from shapecheck.rules.nn.losses import floating_dtype, reduced
-from shapecheck.rules.nn.operands import has_rank_among
+from shapecheck.rules.nn.operands import has_rank_among, in_role
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import axis_of, require, require_rank
 from shapecheck.tensors.tensor import Tensor, unknown_tensor
@@ -84,7 +84,7 @@ def cosine_embedding_loss(
     require(
         input1.rank in (1, 2, None) and has_rank_among(target, ranks),
         codes.LOSS_TARGET,
-        lambda: f"the target {target} must hold one label for each row of {input1}",
+        lambda: f"{in_role('target', target)} must hold one label for each row of {input1}",
         "the inputs are (batch, features) and the target is (batch,)",
     )
     similarity = cosine_similarity(input1, input2, -1)

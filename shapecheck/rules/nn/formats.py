@@ -52,8 +52,10 @@ def contiguous_if_all_are(*operands: Tensor) -> Layout:
 
 def itself_or_fresh(input: Tensor, is_itself: bool | None) -> Tensor:
     """The result of an elementwise layer that may hand back its input, or work in place."""
+    if is_itself is not False:
+        input.values = None  # they may be overwritten, and forgetting is safe on every path
     if is_itself:
-        return input.new(layout=input.layout) if input.values else input
+        return input
     if input.layout.options is None:
         return input.new(layout=input.layout)
     fresh = input.new(layout=elementwise_layout(input.dims, [input]))

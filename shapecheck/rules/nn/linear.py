@@ -6,7 +6,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast_dims
 from shapecheck.rules.nn.arguments import MaybeTensor
 from shapecheck.rules.nn.formats import contiguous_if_all_are
-from shapecheck.rules.nn.operands import counted, has_rank_among, layer_name, shared_dtype
+from shapecheck.rules.nn.operands import counted, has_rank_among, in_role, layer_name, shared_dtype
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank, require_shape
 from shapecheck.tensors.dtypes import either_dtype, promote
@@ -68,7 +68,10 @@ def _add_bias(result: Tensor, bias: Tensor, input: Tensor) -> Tensor:
         if bias.rank > 1 and input.rank != 2:
             raise UndecidedError
         broadcast_dims(
-            result.dims, bias.dims, lambda: f"the product {result} and {bias}", codes.LAYER_SETUP
+            result.dims,
+            bias.dims,
+            lambda: f"{in_role('product', result)} and {bias}",
+            codes.LAYER_SETUP,
         )
     return result
 

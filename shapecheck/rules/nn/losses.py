@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
 
 from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast_dims, require_expandable
 from shapecheck.rules.nn.arguments import MaybeTensor, require_choice, tensors_among, truth
 from shapecheck.rules.nn.formats import contiguous_if_all_are
-from shapecheck.rules.nn.operands import is_empty
+from shapecheck.rules.nn.operands import in_role, is_empty
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import (
     ViolationError,
@@ -25,6 +24,7 @@ from shapecheck.tensors.facts import agree, equal, is_plural, resolve
 from shapecheck.tensors.layout import Shape
 from shapecheck.tensors.sizes import Size, total
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, unknown_tensor
+from shapecheck.tensors.unknowns import Unknown
 
 REDUCTIONS = ("none", "mean", "sum", "elementwise_mean")
 
@@ -49,27 +49,32 @@ def reduced(
     return unknown_tensor(loss.dtype) if keeps is None else Tensor((), loss.dtype)
 
 
-def floating_dtype(*operands: Tensor) -> DType:
+def floating_dtype(*operands: MaybeTensor) -> DType:
     """The promoted dtype. Losses differ on what they make of integers alone."""
-    dtype = result_dtype(*operands)
+    if any(isinstance(operand, Unknown) for operand in operands):
+        return ANY_DTYPE
+    dtype = result_dtype(*tensors_among(*operands))
     return dtype if dtype.kind is Kind.FLOAT else ANY_DTYPE
 
 
-def compared(input: Tensor, target: Tensor, *others: Tensor, regression: bool = False) -> Tensor:
+def compared(
+    input: Tensor, target: Tensor, weight: MaybeTensor = None, regression: bool = False
+) -> Tensor:
     """The loss for each element, where input and target broadcast."""
     dims = broadcast_dims(
-        input.dims, target.dims, lambda: f"{input} with the target {target}", codes.LOSS_TARGET
+        input.dims,
+        target.dims,
+        lambda: f"{input} with {in_role('target', target)}",
+        codes.LOSS_TARGET,
     )
     if input.rank is not None and target.rank is not None:
         _warn_of_broadcast(input, target, dims, regression)
-    for other in others:
-        dims = broadcast_dims(dims, other.dims, _naming(other, input), codes.LOSS_TARGET)
-    operands = (input, target, *others)
-    return Tensor(dims, floating_dtype(*operands), contiguous_if_all_are(*operands))
-
-
-def _naming(*operands: Tensor) -> Callable[[], str]:
-    return lambda: " with ".join(map(str, operands))
+    if isinstance(weight, Tensor):
+        dims = broadcast_dims(
+            dims, weight.dims, lambda: f"{input} with {weight}", codes.LOSS_TARGET
+        )
+    layout = contiguous_if_all_are(input, target, *tensors_among(weight))
+    return Tensor(dims, floating_dtype(input, target, weight), layout)
 
 
 def _warn_of_broadcast(input: Tensor, target: Tensor, dims: Dims, regression: bool) -> None:
@@ -110,7 +115,7 @@ def require_same_shape(input: Tensor, target: Tensor) -> Dims:
     is_squeezable = _squeezed(input.known_tail) == _squeezed(target.known_tail)
     refuse(
         codes.LOSS_TARGET,
-        f"the target {target} must have the same shape as {input}",
+        f"{in_role('target', target)} must have the same shape as {input}",
         "add or drop the axis of size 1 with .unsqueeze or .squeeze"
         if is_squeezable
         else "this loss takes one target for each output; for class indices use cross_entropy",
@@ -157,7 +162,7 @@ def huber_loss(
 def _regression(input: Tensor, target: Tensor, weight: MaybeTensor) -> Tensor:
     if isinstance(weight, Tensor) and input.rank is not None:
         require_shape(weight, input.shape, codes.LOSS_TARGET)
-    loss = compared(input, target, *tensors_among(weight), regression=True)
+    loss = compared(input, target, weight, regression=True)
     if any(
         tensor.dtype is not loss.dtype and tensor.rank in (0, None) for tensor in (input, target)
     ):
@@ -180,7 +185,7 @@ def binary_cross_entropy(
     require(
         not dtypes_clash(input.dtype, target.dtype),
         codes.DTYPE_MISMATCH,
-        lambda: f"the target {target.name} is {target.dtype} but {input.name} is {input.dtype}",
+        lambda: f"{target.name}, the target, is {target.dtype} but {input.name} is {input.dtype}",
         "convert the target with .to(dtype), or .float() for labels",
     )
     return reduced(loss, reduction, size_average, reduce)
@@ -200,7 +205,7 @@ def binary_cross_entropy_with_logits(
     require(
         target.dtype.kind not in (Kind.BOOL, Kind.INTEGER),
         codes.DTYPE_MISMATCH,
-        lambda: f"the target {target.name} is {target.dtype} but must hold probabilities",
+        lambda: f"{target.name}, the target, is {target.dtype} but must hold probabilities",
         "convert it with .float()",
     )
     dtype = target.dtype if input.dtype is target.dtype else of_kind(Kind.FLOAT)
@@ -260,7 +265,7 @@ def gaussian_nll_loss(
         require(
             not others if is_short else fits,
             codes.LOSS_TARGET,
-            lambda: f"the variance {var} does not fit {input}",
+            lambda: f"{in_role('variance', var)} does not fit {input}",
             "it needs the input's shape, with at most one axis of size 1 or the last one left out",
         )
     is_plain = isinstance(var, float) or (isinstance(var, Tensor) and var.dtype is loss.dtype)
@@ -304,7 +309,7 @@ def multilabel_soft_margin_loss(
     reduction: object = "mean",
 ) -> Tensor:
     require_min_rank(input, 1, codes.LAYER_RANK)
-    each = compared(input, target, *tensors_among(weight))
+    each = compared(input, target, weight)
     if input.rank is None or each.rank is None:
         loss = unknown_tensor(each.dtype)
     else:

@@ -27,7 +27,7 @@ from shapecheck.rules.nn.operands import (
 )
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import axes_of, refuse, require, require_min_rank, require_shape
-from shapecheck.tensors.dtypes import ANY_FLOAT, FLOAT32, FLOAT64, DType
+from shapecheck.tensors.dtypes import ANY_FLOAT, FLOAT32, FLOAT64
 from shapecheck.tensors.elementwise import elementwise_layout, to_floating
 from shapecheck.tensors.facts import agree, divides, equal
 from shapecheck.tensors.layout import OPAQUE
@@ -104,7 +104,7 @@ def batch_norm(
     momentum: object = None,
     eps: object = None,
 ) -> Tensor:
-    result = _per_channel(input, tensors_among(weight, bias, running_mean, running_var))
+    result = _per_channel(input, [weight, bias, running_mean, running_var])
     if truth(training) and input.rank is not None:
         require(
             not all(equal(size, 1) for size in (input.shape[0], *input.shape[2:])),
@@ -143,7 +143,7 @@ def channel_norm(
     *settings: object,
     **named_settings: object,
 ) -> Tensor:
-    return _per_channel(input, tensors_among(weight, bias, running_mean, running_var))
+    return _per_channel(input, [weight, bias, running_mean, running_var])
 
 
 @rule("torch.native_batch_norm")
@@ -157,9 +157,14 @@ def native_batch_norm(
     momentum: object,
     eps: object,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    # This kernel does not check its parameters, and outside training CPUs save no statistics.
+    for parameter in tensors_among(weight, bias, running_mean, running_var):
+        if not equal(parameter.numel, product(input.shape[1:2])):
+            raise UndecidedError  # this kernel does not check its parameters
+    # Outside training, the CPU kernel saves no statistics.
     result = _per_channel(input, [])
-    return _with_statistics(result, [input.shape[1] if truth(training) else opaque(least=0)])
+    return _with_statistics(
+        result, [product(input.shape[1:2]) if truth(training) else opaque(least=0)]
+    )
 
 
 @rule("F.instance_norm")
@@ -173,7 +178,7 @@ def instance_norm(
     momentum: object = None,
     eps: object = None,
 ) -> Tensor:
-    result = _per_channel(input, tensors_among(weight, bias, running_mean, running_var))
+    result = _per_channel(input, [weight, bias, running_mean, running_var])
     if input.rank is not None:
         _require_spread(input, input.shape[2:], use_input_stats)
     return result
@@ -189,11 +194,9 @@ def instance_norm_layer(
 ) -> Tensor:
     """`F.instance_norm` in a layer that also takes an input without a batch axis."""
     require_image(input, spatial, weight or running_mean)
-    dtype = _require_channels(input, -spatial - 1, tensors_among(weight, running_mean))
+    result = _per_channel(input, [weight, running_mean], axis=-spatial - 1)
     _require_spread(input, input.known_tail[-spatial:], use_input_stats)
-    return input.new(
-        dtype=dtype, layout=format_kept(input, input.dims, len(input.dims) - spatial - 1)
-    )
+    return result
 
 
 def _require_spread(input: Tensor, spatial_sizes: Sequence[Size], is_measured: object) -> None:
@@ -213,7 +216,7 @@ def group_norm(
     eps: object = None,
     cudnn_enabled: object = True,
 ) -> Tensor:
-    result = _per_channel(input, tensors_among(weight, bias), "num_channels")
+    result = _per_channel(input, [weight, bias], "num_channels")
     groups = setting(num_groups)
     require_at_least(groups, 1, "num_groups")
     if groups is not None and input.rank is not None:
@@ -244,23 +247,17 @@ def native_group_norm(
     return _with_statistics(input.new(layout=format_kept(input, input.dims)), (N, group))
 
 
-def _per_channel(input: Tensor, parameters: list[Tensor], argument: str = "num_features") -> Tensor:
+def _per_channel(
+    input: Tensor, parameters: list[MaybeTensor], argument: str = "num_features", axis: int = 1
+) -> Tensor:
+    """`parameters` starts with the weight, whose dtype alone every kernel checks."""
     if not is_empty(input):
         require_min_rank(input, 2, codes.LAYER_RANK)
-    if input.rank is None or is_empty(input):
-        dtype = shared_dtype(input, *parameters)
-    else:
-        dtype = _require_channels(input, 1, parameters, argument)
-    return input.new(dtype=dtype, layout=format_kept(input, input.dims))
-
-
-def _require_channels(
-    input: Tensor, axis: int, parameters: list[Tensor], argument: str = "num_features"
-) -> DType:
-    for parameter in parameters:
-        if parameter.rank is not None and not is_empty(input):
-            require_channels(input, axis, parameter.numel, parameter, argument)
-    return shared_dtype(input, *parameters)
+        for parameter in tensors_among(*parameters) if input.rank or axis < 0 else ():
+            if parameter.rank is not None:
+                require_channels(input, axis, parameter.numel, parameter, argument)
+    layout = format_kept(input, input.dims, axis % max(len(input.dims), 2))
+    return input.new(dtype=shared_dtype(input, *parameters[:1]), layout=layout)
 
 
 def _with_statistics(result: Tensor, dims: Sequence[Size | Lead]) -> tuple[Tensor, Tensor, Tensor]:

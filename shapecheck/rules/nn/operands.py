@@ -12,7 +12,7 @@ from shapecheck.tensors.dtypes import FLOAT64, DType, Kind, dtypes_clash
 from shapecheck.tensors.facts import agree, equal, exceeds
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Size, Source
-from shapecheck.tensors.tensor import Tensor, show_size
+from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
 
 SPATIAL_AXES = ("", "length", "height, width", "depth, height, width")
@@ -22,6 +22,15 @@ def layer_name(parameter: object) -> str:
     """What the user's code calls the layer that owns this parameter."""
     name = scope().name_of(parameter) if isinstance(parameter, Tensor) else None
     return f"`{name}`" if name else "the layer"
+
+
+def in_role(role: str, tensor: Tensor) -> str:
+    """For messages: "the key `k` of shape (2, 3)", with the name only if it has one."""
+    return (
+        f"the {role} {tensor}"
+        if scope().name_of(tensor)
+        else f"the {role} of shape {show_dims(tensor.dims)}"
+    )
 
 
 def counted(size: Size, noun: str) -> str:

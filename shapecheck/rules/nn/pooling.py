@@ -22,7 +22,7 @@ from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_shape
 from shapecheck.tensors.dtypes import ANY_DTYPE, INT64
 from shapecheck.tensors.elementwise import to_floating
-from shapecheck.tensors.facts import equal, exceeds
+from shapecheck.tensors.facts import exceeds
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_size
 from shapecheck.tensors.unknowns import UndecidedError, Unknown
@@ -122,7 +122,9 @@ def _register(spatial: int) -> None:
         require_integer_indices(indices, INT64)
         if input.rank is not None:
             require_shape(indices, input.shape, codes.INDEX_SIZE)
-        windows = _windows(spatial, kernel_size, stride, padding, least_padding=None)
+        kernels = per_axis(kernel_size, spatial, "kernel_size")
+        strides = kernels if stride is None else per_axis(stride, spatial, "stride")
+        windows = windows_of(kernels, strides, per_axis(padding, spatial, "padding"))
         return _resized(input, _unpooled_sizes(input, windows, output_size))
 
 
@@ -142,11 +144,11 @@ def _register_fractional(spatial: int) -> None:
             ratios = items(output_ratio) or [output_ratio] * spatial
             if len(ratios) != spatial:
                 raise UndecidedError
-            sizes = [scaled(size, ratio) for size, ratio in zip(own, ratios, strict=True)]
+            sizes = [scaled(size, ratio, least=0) for size, ratio in zip(own, ratios, strict=True)]
         else:
             given = per_axis(output_size, spatial, "output_size", least=0)
             sizes = [opaque() if size is None else size for size in given]
-        kernels = per_axis(kernel_size, spatial, "kernel_size", least=1)
+        kernels = per_axis(kernel_size, spatial, "kernel_size")
         for size, wanted, kernel in zip(own, sizes, kernels, strict=True):
             if kernel is not None and exceeds(wanted + kernel - (spatial == 2), size):
                 refuse(
@@ -168,14 +170,13 @@ def _windows(
     stride: object,
     padding: object = 0,
     dilation: object = 1,
-    least_padding: int | None = 0,
 ) -> list[Window]:
     kernels = per_axis(kernel_size, spatial, "kernel_size", least=1)
     is_default = stride is None or items(stride) == ()
     return windows_of(
         kernels,
         kernels if is_default else per_axis(stride, spatial, "stride", least=1),
-        per_axis(padding, spatial, "padding", least_padding),
+        per_axis(padding, spatial, "padding", least=0),
         per_axis(dilation, spatial, "dilation", least=1),
     )
 
@@ -230,9 +231,6 @@ def _adapted(input: Tensor, wanted: Sequence[object]) -> Tensor:
         size = own if given is None else None if is_vague else setting(given)
         require_at_least(size, 0, "output_size")
         sizes.append(opaque() if size is None else size)
-    if all(equal(size, 1) for size in sizes) and input.layout.options is not None:
-        dims = (*input.dims[: -len(sizes)], *sizes)
-        return Tensor(dims, input.dtype, format_kept(input, dims))
     return _resized(input, sizes)
 
 
@@ -259,5 +257,5 @@ def _unpooled_sizes(input: Tensor, windows: list[Window], output_size: object) -
                 )
             sizes.append(size)
         else:
-            sizes.append(tidy(size, own))
+            sizes.append(tidy(size, own, least=0))
     return sizes

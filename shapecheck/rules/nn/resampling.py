@@ -41,7 +41,7 @@ SPATIAL_OF_MODE = {"linear": 1, "bilinear": 2, "bicubic": 2, "lanczos": 2, "tril
 LARGEST_EXACT_DENOMINATOR = 1024
 
 
-def scaled(size: Size, factor: object) -> Size:
+def scaled(size: Size, factor: object, least: int = 1) -> Size:
     """`floor(size * factor)`, as torch computes it in floating point."""
     size = resolve(size)
     if isinstance(factor, int | Poly):
@@ -49,11 +49,15 @@ def scaled(size: Size, factor: object) -> Size:
     if isinstance(factor, Unknown) and factor.kind is Kind.INTEGER:
         return size * factor.as_size()
     if not isinstance(factor, float) or not math.isfinite(factor):
-        return opaque()
+        return opaque(least)
     if isinstance(size, int):
         return math.floor(size * factor)
     numerator, denominator = factor.as_integer_ratio()
-    return size * numerator // denominator if denominator <= LARGEST_EXACT_DENOMINATOR else opaque()
+    return (
+        size * numerator // denominator
+        if denominator <= LARGEST_EXACT_DENOMINATOR
+        else opaque(least)
+    )
 
 
 @rule("F.interpolate F.upsample")

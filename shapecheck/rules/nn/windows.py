@@ -68,12 +68,12 @@ def slide(input: Tensor, windows: list[Window], ceil_mode: bool | None = False) 
     return sizes
 
 
-def tidy(size: Setting, source: Size) -> Size:
+def tidy(size: Setting, source: Size, least: int = 1) -> Size:
     """A formula over settings that were not followed says no more than a fresh size does."""
     if size is None:
-        return opaque()
+        return opaque(least)
     added = symbols_in(size) - symbols_in(source)
-    return opaque() if any(part.source is Source.OPAQUE for part in added) else size
+    return opaque(least) if any(part.source is Source.OPAQUE for part in added) else size
 
 
 def windows_of(*settings: Iterable[Setting]) -> list[Window]:
