@@ -27,12 +27,14 @@ def diff(
     prepend: Tensor | Unknown | None = None,
     append: Tensor | Unknown | None = None,
 ) -> Tensor:
+    if n == 0:
+        return input.new(layout=OPAQUE)
     place_of(input, dim)
     require(at_most(0, n), codes.INVALID_ARGUMENT, lambda: "n must not be negative")
     if isinstance(prepend, Unknown) or isinstance(append, Unknown):
         raise UndecidedError
     parts = [part for part in (prepend, input, append) if part is not None]
-    whole = cat(parts, dim) if len(parts) > 1 and not equal(n, 0) else input
+    whole = cat(parts, dim) if len(parts) > 1 else input
     length = maximum(size_along(whole, dim) - n, 0)
     return whole.new(replace_axis(whole, dim, length), layout=OPAQUE)
 
@@ -79,7 +81,7 @@ def cumulative_trapezoid(
             codes.SIZE_MISMATCH,
             lambda: f"{x} must have one place for each sample along dim {dim} of {y}",
         )
-    elif x.ndim > y.ndim or axis is None:
+    elif not 0 < x.ndim <= y.ndim or axis is None:
         raise UndecidedError
     else:
         widths = _intervals(x.new((1,) * (y.ndim - x.ndim) + x.shape), axis)

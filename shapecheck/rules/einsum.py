@@ -154,7 +154,7 @@ def _require_rank(equation: Equation, term: Term, operand: Tensor) -> None:
     if not (operand.has_at_least(count) if is_open else operand.has_rank(count)):
         _refuse(
             equation.text,
-            f"its term `{' '.join(term)}` names {'at least ' * is_open}{count} axes of {operand}",
+            f"`{' '.join(term)}` expects rank {count}{' or more' * is_open}, but gets {operand}",
             "give each axis one label, or use `...` for the rest",
         )
 

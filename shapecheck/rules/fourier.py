@@ -97,12 +97,13 @@ def fftshift(input: Tensor, dim: Axes | Unknown = None) -> Tensor:
 
 @rule("torch.fft.fftfreq")
 def fftfreq(n: Size, d: object = 1.0, *, dtype: DType | None = None) -> Tensor:
+    require(at_most(0, n), codes.INVALID_ARGUMENT, lambda: "n must not be negative")
     return Tensor((n,), dtype or scope().default_dtype)
 
 
 @rule("torch.fft.rfftfreq")
 def rfftfreq(n: Size, d: object = 1.0, *, dtype: DType | None = None) -> Tensor:
-    return fftfreq(n // 2 + 1, dtype=dtype)
+    return fftfreq(opaque(least=0) if at_most(n, -1) else n // 2 + 1, dtype=dtype)
 
 
 @rule("stft")
@@ -191,7 +192,9 @@ def istft(
         length = n_fft + hop * (frames - 1) - 2 * (n_fft // 2) * center
     dtype = promote(input.dtype, window.dtype) if isinstance(window, Tensor) else input.dtype
     dtype = ANY_COMPLEX if isinstance(window, Unknown) else to_complex(dtype)
-    dims = (*input.dims[:-2], length if isinstance(length, Size) else opaque())
+    if not isinstance(length, Size) or at_most(length, -1):
+        length = opaque(least=0)
+    dims = (*input.dims[:-2], length)
     return Tensor(dims, dtype if return_complex else to_real(dtype), OPAQUE)
 
 

@@ -10,8 +10,9 @@ from shapecheck.rules.broadcasting import broadcast, broadcast_dims
 from shapecheck.rules.joining import with_at_least
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require, require_kind, require_rank, require_same_dtype
+from shapecheck.rules.views.unit_axes import expanded
 from shapecheck.tensors.dtypes import INT64, Kind
-from shapecheck.tensors.facts import at_most, equal, resolve
+from shapecheck.tensors.facts import at_most, resolve
 from shapecheck.tensors.layout import OPAQUE, Strides
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, show_dims, unknown_tensor
@@ -87,7 +88,7 @@ def unravel_index(indices: Tensor, shape: Size | Sequence[Size]) -> tuple[Tensor
 @rule("torch.broadcast_tensors")
 def broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
     dims = broadcast(*tensors)
-    return tuple(_expanded(tensor, dims) for tensor in tensors)
+    return tuple(tensor if tensor.dims == dims else expanded(tensor, dims) for tensor in tensors)
 
 
 @rule("torch.broadcast_shapes")
@@ -128,22 +129,3 @@ def _length_of(tensor: Tensor) -> Size:
         return opaque() if tensor.rank is None else 1
     require_rank(tensor, 1)
     return tensor.numel
-
-
-def _expanded(tensor: Tensor, dims: Dims) -> Tensor:
-    if tensor.dims == dims:
-        return tensor
-    result = tensor.new(dims, layout=OPAQUE)
-    if result.rank is None or tensor.rank is None:
-        return result
-    added = result.ndim - tensor.ndim
-    kept = [equal(*pair) for pair in zip(tensor.shape, result.shape[added:], strict=True)]
-    if any(not same and size != 1 for same, size in zip(kept, tensor.shape, strict=True)):
-        return result
-    return tensor.viewed(
-        result.shape,
-        lambda old: (
-            [0] * added + [step if same else 0 for step, same in zip(old, kept, strict=True)]
-        ),
-        keeps_all=True,
-    )

@@ -346,11 +346,13 @@ def _looks_channels_last(tensor: Tensor) -> bool | None:
 
 
 def _is_channels_last_order(shape: Shape, strides: Strides) -> bool | None:
-    conditions = [at_most(1, strides[1])]
-    reach: Size = 0
+    """The stride of an axis of size 1 counts too, but is not tracked well enough to tell."""
+    conditions = []
+    reach: Size = 1
     for axis in (1, *range(len(shape) - 1, 1, -1), 0):
-        conditions += [at_most(1, shape[axis]), at_most(reach, strides[axis])]
-        if axis == 0:
-            conditions.append(at_most(strides[1] + 1, reach))
-        reach = strides[axis] * shape[axis]
+        if equal(shape[axis], 1):
+            conditions.append(None)
+        else:
+            conditions += [at_most(2, shape[axis]), at_most(reach, strides[axis])]
+            reach = strides[axis] * shape[axis]
     return False if False in conditions else None if None in conditions else True

@@ -6,9 +6,10 @@ import itertools
 from collections.abc import Sequence
 
 from shapecheck.findings import codes
-from shapecheck.rules.along import Dim, exact_share, place_of, replace_axis, size_along
+from shapecheck.rules.along import Dim, exact_share, size_along
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require, require_min_rank
+from shapecheck.rules.views.parts import part_along
 from shapecheck.tensors.dtypes import INT64, dtypes_clash
 from shapecheck.tensors.facts import (
     agree,
@@ -20,7 +21,6 @@ from shapecheck.tensors.facts import (
     minimum,
     resolve,
 )
-from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, ceil_divide, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Many, UndecidedError, Unknown
@@ -46,7 +46,7 @@ def split(input: Tensor, split_size: Sections, dim: Dim = 0) -> Pieces:
         "the size of a piece must be positive",
     )
     if at_most(size, split_size):
-        return (_piece(input, dim, size),)
+        return (part_along(input, dim, size),)
     count = resolve(ceil_divide(size, split_size))
     if divisible(size, split_size):
         return _pieces(input, dim, exact_share(size, split_size), split_size, split_size)
@@ -78,7 +78,7 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[Size | Many], dim: Dim
         "the sizes of the pieces must add up to the size of the axis",
     )
     return tuple(
-        _run(input, dim, None) if isinstance(part, Many) else _piece(input, dim, part)
+        _run(input, dim, None) if isinstance(part, Many) else part_along(input, dim, part)
         for part in split_sizes
     )
 
@@ -96,7 +96,7 @@ def chunk(input: Tensor, chunks: Size, dim: Dim = 0) -> Pieces:
     if at_most(1, last):
         return _pieces(input, dim, chunks, step, last)
     # An axis that does not divide evenly can give fewer pieces than were asked for.
-    return _piece(input, dim, step), _run(input, dim, last if chunks == 2 else None)
+    return part_along(input, dim, step), _run(input, dim, last if chunks == 2 else None)
 
 
 @rule("tensor_split")
@@ -121,14 +121,14 @@ def tensor_split(
             return (_run(input, dim, None),)
         edges = [0, *(_edge(cut, size) for cut in cuts if not isinstance(cut, Many)), size]
         lengths = (maximum(stop - start, 0) for start, stop in itertools.pairwise(edges))
-        return tuple(_piece(input, dim, length) for length in lengths)
+        return tuple(part_along(input, dim, length) for length in lengths)
     count = resolve(cuts)
     _require_some_pieces(input, count)
     if divisible(size, count):
         return _pieces(input, dim, count, exact_share(size, count), exact_share(size, count))
     if not isinstance(count, int) or count > MAX_PIECES:
         return (_run(input, dim, None),)
-    return tuple(_piece(input, dim, (size + rest) // count) for rest in reversed(range(count)))
+    return tuple(part_along(input, dim, (size + rest) // count) for rest in reversed(range(count)))
 
 
 @rule("hsplit")
@@ -153,8 +153,8 @@ def dsplit(input: Tensor, indices_or_sections: Sections) -> Pieces:
 def unbind(input: Tensor, dim: Dim = 0) -> Pieces:
     count = resolve(size_along(input, dim))
     if isinstance(count, int) and count <= MAX_PIECES:
-        return tuple(_piece(input, dim) for _ in range(count))
-    return (Many(lambda: _piece(input, dim)),)
+        return tuple(part_along(input, dim) for _ in range(count))
+    return (Many(lambda: part_along(input, dim)),)
 
 
 @rule("torch.unbind_copy")
@@ -174,25 +174,15 @@ def split_with_sizes_copy(
     return _copies(split_with_sizes(input, split_sizes, dim))
 
 
-def _piece(tensor: Tensor, dim: Dim, *size: Size) -> Tensor:
-    """A view of a stretch of the axis or, without a size, of one place on it."""
-    dims, place = replace_axis(tensor, dim, *size), place_of(tensor, dim)
-    if place is None or tensor.rank is None:
-        keeps_strides = dim == 0 and tensor.layout.options is None
-        return tensor.new(dims, layout=tensor.layout if keeps_strides else OPAQUE)
-    shape = tensor.new(dims).shape
-    return tensor.viewed(shape, lambda old: old if size else old[:place] + old[place + 1 :])
-
-
 def _run(tensor: Tensor, dim: Dim, size: Size | None) -> Many:
     """Any number of pieces, of one size or each of its own."""
-    return Many(lambda: _piece(tensor, dim, opaque(least=0) if size is None else size))
+    return Many(lambda: part_along(tensor, dim, opaque(least=0) if size is None else size))
 
 
 def _pieces(tensor: Tensor, dim: Dim, count: Size, size: Size, last: Size) -> Pieces:
     count = resolve(count)
     if isinstance(count, int) and count <= MAX_PIECES:
-        return tuple(_piece(tensor, dim, part) for part in [size] * (count - 1) + [last])
+        return tuple(part_along(tensor, dim, part) for part in [size] * (count - 1) + [last])
     return (_run(tensor, dim, size if size == last else None),)
 
 
@@ -216,7 +206,7 @@ def _split_by_tensor(tensor: Tensor, cuts: Tensor, dim: Dim) -> Pieces:
     count = resolve(cuts.numel)
     if cuts.ndim == 0 or not isinstance(count, int) or count > MAX_PIECES:
         return (_run(tensor, dim, None),)
-    return tuple(_piece(tensor, dim, opaque(least=0)) for _ in range(count + 1))
+    return tuple(part_along(tensor, dim, opaque(least=0)) for _ in range(count + 1))
 
 
 def _split_evenly(tensor: Tensor, sections: Sections, dim: int) -> Pieces:
@@ -226,9 +216,7 @@ def _split_evenly(tensor: Tensor, sections: Sections, dim: int) -> Pieces:
         require(
             divides(sections, size),
             codes.SPLIT_SIZE,
-            lambda: (
-                f"dim {dim} of {tensor} does not divide into {show_size(sections)} equal pieces"
-            ),
+            lambda: f"dim {dim} of {tensor} does not divide by {show_size(sections)}",
             "use tensor_split, which allows uneven pieces",
         )
     return tensor_split(tensor, sections, dim)

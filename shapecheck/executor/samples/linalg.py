@@ -70,7 +70,8 @@ def qr(draw: Draw) -> Call:
 def lu_unpack(draw: Draw) -> Call:
     data = _rectangular(draw)
     pivots = _pivots(draw, (*data.shape[:-2], min(data.shape[-2:])))
-    return call(data, pivots, **draw.some(unpack_data=False, unpack_pivots=False))
+    # Torch reads pivots of the wrong shape out of bounds, so only a varied flag unpacks them.
+    return call(data, pivots, unpack_data=draw.chance(), unpack_pivots=False)
 
 
 @samples(_linalg("householder_product", "orgqr ormqr"))
@@ -216,7 +217,7 @@ def chain(draw: Draw) -> Call:
 
 @samples("cov corrcoef")
 def cov(draw: Draw) -> Call:
-    tensor = draw.tensor(draw.shape(1, 2), (*_DTYPES, "int64"))
+    tensor = draw.tensor((*draw.shape(0, 1), draw.size(2)), (*_DTYPES, "int64"))
     count = tensor.shape[-1:]
     weights = draw.some(fweights=draw.index(count, 3, low=1), aweights=draw.positive(count))
     return call(tensor, **(weights if draw.op == "cov" else {}))

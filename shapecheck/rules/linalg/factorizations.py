@@ -73,9 +73,14 @@ class LdlWithInfo(NamedTuple):
     info: Tensor
 
 
-@rule("cholesky cholesky_inverse torch.linalg.cholesky")
+@rule("cholesky_inverse torch.linalg.cholesky")
 def cholesky(input: Tensor, upper: object = False) -> Tensor:
     return square_matrices(input).alike()
+
+
+@rule("cholesky")
+def old_cholesky(input: Tensor, upper: object = False) -> Tensor:
+    return input.new() if 0 in input.known_tail else cholesky(input)
 
 
 @rule("torch.linalg.cholesky_ex")
@@ -175,18 +180,21 @@ def old_svd(input: Tensor, some: bool = True, compute_uv: bool = True) -> OldSvd
 
 @rule("torch.linalg.lu")
 def lu(A: Tensor, *, pivot: bool = True) -> Plu:
-    found = matrices(A)
-    count = found.shorter
-    swaps = found.each(found.rows, found.rows) if pivot else A.new((0,))
-    return Plu(swaps, found.each(found.rows, count), found.each(count, found.columns))
+    matrices(A)
+    return lu_unpack(A, None, unpack_pivots=pivot)
 
 
 @rule("torch.lu_unpack")
 def lu_unpack(
     LU_data: Tensor, LU_pivots: object, unpack_data: bool = True, unpack_pivots: bool = True
 ) -> Plu:
-    factors = lu(LU_data, pivot=unpack_pivots)
-    return factors if unpack_data else Plu(factors.P, LU_data.new((0,)), LU_data.new((0,)))
+    found, nothing = matrices(LU_data, any_dtype=True), LU_data.new((0,))
+    count = found.shorter
+    return Plu(
+        found.each(found.rows, found.rows) if unpack_pivots else nothing,
+        found.each(found.rows, count) if unpack_data else nothing,
+        found.each(count, found.columns) if unpack_data else nothing,
+    )
 
 
 @rule("torch.linalg.lu_factor_ex")

@@ -13,7 +13,8 @@ from shapecheck.tensors.dtypes import INT64
 from shapecheck.tensors.facts import agree
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import product
-from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.tensor import Tensor, unknown_tensor
+from shapecheck.tensors.unknowns import Unknown
 
 
 class Inverse(NamedTuple):
@@ -102,6 +103,8 @@ def _with_tolerances(input: Tensor, hermitian: object, *tolerances: object) -> M
         return matrices(input)
     found = square_matrices(input) if hermitian is True else matrices(input)
     for tolerance in tolerances:
+        if isinstance(tolerance, Unknown) and not tolerance.is_number:
+            tolerance = unknown_tensor()
         if isinstance(tolerance, Tensor):
             batch = broadcast_dims(
                 found.batch, tolerance.dims, lambda: f"the batch of {input} with its tolerances"

@@ -85,14 +85,14 @@ def cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
 @rule("cross")
 def cross_on_any_axis(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     """Without `dim`, the vectors lie along the first axis of size 3."""
-    if dim is not None:
-        return cross(input, other, dim=dim)
-    for axis, size in enumerate(input.shape):
-        if (is_three := equal(size, 3)) is None:
+    if dim is None:
+        candidates = [axis for axis, size in enumerate(input.shape) if equal(size, 3) is not False]
+        if not candidates:
+            refuse(codes.INNER_SIZE, f"the cross product needs an axis of size 3 in {input}")
+        dim = candidates[0]
+        if not equal(input.shape[dim], 3):
             return input.new(broadcast(input, other))
-        if is_three:
-            return cross(input, other, dim=axis)
-    refuse(codes.INNER_SIZE, f"the cross product needs an axis of size 3 in {input}")
+    return cross(input, other, dim=dim)
 
 
 @rule("torch.linalg.vecdot")

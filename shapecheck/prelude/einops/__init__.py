@@ -1,0 +1,1 @@
+"""The classes of einops. Its functions are rules."""
