@@ -11,7 +11,7 @@ import numpy as np
 from shapecheck.executor.calls import Call, Operand, call, program
 from shapecheck.executor.catalog import programs, samples
 from shapecheck.executor.draw import NUMPY_DTYPES, Draw
-from shapecheck.rules.numpy import attributes, random, reductions, ufuncs
+from shapecheck.rules.numpy import attributes, dtypes, random, reductions, ufuncs
 
 EVERY_DTYPE = (*NUMPY_DTYPES, "float32", "float16", "int16", "int8", "complex64", "complex128")
 
@@ -218,7 +218,7 @@ def generator(draw: Draw) -> Call:
 
 @programs("numpy.generic")
 def cast(draw: Draw) -> Call:
-    name = draw.choice(list(attributes.SCALAR_TYPES))
+    name = draw.choice(list(dtypes.SCALAR_TYPES))
     return program(f"np.{name}(x)", x=_array_like(draw))
 
 
@@ -390,9 +390,9 @@ def square_matrix(draw: Draw) -> Call:
 
 
 def _index_item(draw: Draw, size: int, shared: Sequence[int]) -> Any:
-    ends = [draw.one_of(None, None, draw.integer(-6, 6)) for _ in range(2)]
+    start, stop = (draw.one_of(None, None, draw.integer(-6, 6)) for _ in range(2))
     return draw.one_of(
-        *[slice(*ends, draw.one_of(None, 2, -1, -2))] * 3,
+        *[slice(start, stop, draw.one_of(None, 2, -1, -2))] * 3,
         *[slice(None), draw.integer(-size, size - 1)] * 2,
         draw.array(draw.broadcastable(shared), ("int64", "uint8"), between=(0, size)),
         draw.one_of([0] * shared[-1], draw.array([size], "bool")),

@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from typing import Any, Self
 
 import _shapecheck
@@ -8,7 +7,7 @@ class tqdm:
     def __init__(self, iterable: Any = None, *args: Any, **kwargs: Any) -> None:
         self.iterable = iterable
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Any:
         return iter(self.iterable)
 
     def __len__(self) -> int:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from shapecheck.rules.broadcasting import broadcast_dims, require_expandable
 from shapecheck.rules.require import ViolationError
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import agree
 from shapecheck.tensors.scope import scope
-from shapecheck.tensors.sizes import Size
 from shapecheck.tensors.tensor import Dims, Tensor, resolve_dims
 from shapecheck.tensors.unknowns import Lead
 
@@ -36,7 +35,7 @@ def merge_runs(earlier: Run, later: Run) -> Run | None:
 
 def _unify(left: Dims, right: Dims) -> bool:
     while left and right and not isinstance(left[-1], Lead) and not isinstance(right[-1], Lead):
-        if not agree(cast("Size", left[-1]), cast("Size", right[-1])):
+        if not agree(left[-1], right[-1]):
             return False
         left, right = left[:-1], right[:-1]
     if left == right:

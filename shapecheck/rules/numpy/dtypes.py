@@ -48,7 +48,7 @@ SCALAR_TYPES = {
 }
 _WIDEST = (BOOL, INT64, FLOAT64, COMPLEX128)
 _SPELLINGS: dict[object, DType] = {
-    **SCALAR_TYPES,
+    **dict[object, DType](SCALAR_TYPES.items()),
     **dict(zip((bool, int, float, complex), _WIDEST, strict=True)),
     **dict(zip(("?", "int", "float", "complex"), _WIDEST, strict=True)),
     "f": FLOAT32,

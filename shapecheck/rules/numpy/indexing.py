@@ -22,18 +22,19 @@ from shapecheck.tensors.unknowns import Many, Number, UndecidedError, Unknown
 
 @numpy_rule("ndarray.__getitem__")
 def getitem(a: Tensor, index: object) -> object:
-    items = [_for_torch(item) for item in (index if isinstance(index, tuple) else [index])]
+    written = index if isinstance(index, tuple) else (index,)
+    items = [_for_torch(item) for item in written]
     if any(_may_be_anything(item) for item in items) and len(items) > 1:
         return unknown_array(a.dtype)
+    source = a
     if any(isinstance(item, Tensor) for item in items):
         # An integer takes part in the broadcast of index arrays, and so in where their axes go.
         items = [Tensor((1,), INT64) if isinstance(x, int | Poly | Number) else x for x in items]
-        source, has_arrays = a, True
     else:
-        source, has_arrays = _with_reversed_axes(a, items), False
+        source = _with_reversed_axes(a, items)
     result = like_torch("Tensor.__getitem__", a.dtype, source, tuple(map(_forwards, items)))
-    if has_arrays:
-        return result.new(layout=OPAQUE)
+    if any(isinstance(item, Tensor | tuple | list | range) for item in written):
+        result = result.new(layout=OPAQUE)
     if any(item is Ellipsis for item in items):
         return result
     # Such an array may hold strings or objects.
