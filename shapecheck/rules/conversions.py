@@ -17,7 +17,6 @@ from shapecheck.tensors.dtypes import (
     DType,
     MemoryFormat,
 )
-from shapecheck.tensors.layout import Layout
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -36,7 +35,6 @@ def converted(
     is_cast = dtype is not None and _surely_differ(dtype, input.dtype)
     is_same = dtype is None or (dtype is input.dtype and dtype.exact)
     keeps_format = memory_format is None or memory_format is MemoryFormat.PRESERVE
-    layout: Layout
     if copy or is_cast:
         layout = layout_of_copy(input, memory_format)
     elif is_same and keeps_format and not may_move:
@@ -72,8 +70,8 @@ def to(
     may_move = device is not None or copy is not False or len(args) > 2
     for target in targets:
         may_move = may_move or not isinstance(target, DType | None)
-        if isinstance(target, DType):
-            wanted = target
+        if isinstance(target, DType | type):
+            wanted = chosen_dtype(target)
         elif isinstance(target, Tensor):
             wanted = target.dtype
         elif wanted is None and not isinstance(target, Device | str | int | None):

@@ -17,7 +17,7 @@ from shapecheck.rules.creation.ranges import SIGNAL_WINDOWS
 
 
 def some_dtype(draw: Draw, among: Sequence[str] = DTYPES) -> dict[str, Any]:
-    return draw.some(dtype=draw.torch_dtype(among))
+    return draw.some(dtype=float if draw.chance(0.1) else draw.torch_dtype(among))
 
 
 def receiver(draw: Draw) -> list[Any]:

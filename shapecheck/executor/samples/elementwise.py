@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from shapecheck.executor.calls import Call, Operand, call
+from shapecheck.executor.calls import Call, call
 from shapecheck.executor.catalog import samples
 from shapecheck.executor.draw import COMPLEX, DTYPES, FLOATS, INTEGERS, REALS, WIDE_FLOATS, Draw
 from shapecheck.rules.elementwise import binary, unary
@@ -135,7 +135,7 @@ def where(draw: Draw) -> Call:
     return call(mask) if draw.chance(0.15) else call(mask, draw.one_of(left, left, 1, 0.5), right)
 
 
-def fill_value(draw: Draw) -> Operand | float:
+def fill_value(draw: Draw) -> object:
     return draw.one_of(0, 1.5, True, float("-inf"), draw.positive(()))
 
 

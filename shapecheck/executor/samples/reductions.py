@@ -62,7 +62,7 @@ def spread(draw: Draw) -> Call:
     axes, flag = some_axes(draw, tensor), draw.chance()
     if draw.chance(0.4):
         return call(tensor, *draw.one_of((flag,), (axes, flag), (axes, flag, draw.chance())))
-    options = draw.one_of({}, {"correction": 0}, {"unbiased": flag})
+    options = draw.some(correction=0) if draw.chance() else {"unbiased": flag}
     return call(tensor, dim=axes, **options, **some_keepdim(draw))
 
 

@@ -15,6 +15,7 @@ from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_size
 from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
 
+_PYTHON_TYPES = {bool: dtypes.BOOL, int: dtypes.INT64, float: dtypes.FLOAT64}
 LEGACY_TYPES = {
     f"{module}.{name}Tensor": dtype
     for module in ("torch", "torch.cuda")
@@ -37,6 +38,8 @@ def chosen_dtype(dtype: object, otherwise: DType | None = None) -> DType:
     """What `dtype=` asks for: if it is None then `otherwise`, or else the default dtype."""
     if dtype is None:
         return otherwise or scope().default_dtype
+    if isinstance(dtype, type):
+        return _PYTHON_TYPES.get(dtype, ANY_DTYPE)
     return dtype if isinstance(dtype, DType) else ANY_DTYPE
 
 

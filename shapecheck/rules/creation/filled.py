@@ -98,8 +98,10 @@ def full_like(
 
 
 @rule("Tensor.new_zeros Tensor.new_ones Tensor.new_empty")
-def new_zeros(input: Tensor, *size: object, dtype: object = None) -> Tensor:
-    return Tensor(spread_dims(size), chosen_dtype(dtype, input.dtype))
+def new_zeros(
+    input: Tensor, *size: object, dtype: object = None, requires_grad: object = False
+) -> Tensor:
+    return zeros(*size, dtype=chosen_dtype(dtype, input.dtype), requires_grad=requires_grad)
 
 
 @rule("Tensor.new_full")

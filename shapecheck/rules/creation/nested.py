@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from shapecheck.findings import codes
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.rules.require import require
 from shapecheck.tensors.dtypes import ANY_DTYPE, INT64, Kind, of_kind, promote
 from shapecheck.tensors.elementwise import scalar_dtype
@@ -28,8 +29,10 @@ def describe_nested(data: object) -> Tensor:
         return Tensor((), scalar_dtype(data), values=(data, data) if type(data) is int else None)
     if isinstance(data, Tensor):
         return data if data.is_numpy else _describe_element(data)
+    if isinstance(data, NumpyScalar):
+        return Tensor((), data.dtype)
     if isinstance(data, Unknown) and data.is_number:
-        # It may be one of NumPy's scalars, which keep their own width.
+        # It may be one of NumPy's scalars after all, which keep their own width.
         return Tensor((), of_kind(data.kind))
     return Tensor((Lead(),), ANY_DTYPE)
 

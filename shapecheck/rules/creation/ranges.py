@@ -7,6 +7,7 @@ import math
 from shapecheck.findings import codes
 from shapecheck.rules.creation.arguments import as_scalar, as_size, chosen_dtype
 from shapecheck.rules.elementwise.operands import require_single_value
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require
 from shapecheck.tensors.dtypes import ANY_DTYPE, INT32, INT64, DType, Kind, to_complex
@@ -66,6 +67,8 @@ def _whole(bound: object) -> Size | None:
     """The bound as an integer. One that nothing shows to be fractional is taken to be whole."""
     if isinstance(bound, int | Poly):
         return resolve(bound)
+    if isinstance(bound, NumpyScalar) and bound.dtype.kind is not Kind.INTEGER:
+        return _whole(bound.value)
     if isinstance(bound, float):
         return int(bound) if bound.is_integer() else None
     if isinstance(bound, Unknown) and bound.kind in (None, Kind.INTEGER):

@@ -20,6 +20,7 @@ from shapecheck.tensors.elementwise import Operand, result_dtype, to_floating
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number
 
+_WHOLE = (Kind.BOOL, Kind.INTEGER)
 POLYNOMIALS = (
     "chebyshev_polynomial_t chebyshev_polynomial_u chebyshev_polynomial_v"
     " chebyshev_polynomial_w hermite_polynomial_h hermite_polynomial_he laguerre_polynomial_l"
@@ -75,8 +76,8 @@ python_operator("__and__ __or__ __xor__ __lshift__ __rshift__", bitwise, inplace
 
 @in_every_form("gcd lcm")
 def common_divisor(input: Tensor, other: Tensor) -> Tensor:
-    require_kind(input, Kind.BOOL, Kind.INTEGER)
-    require_kind(other, Kind.BOOL, Kind.INTEGER)
+    require_kind(input, *_WHOLE)
+    require_kind(other, *_WHOLE)
     return combined(input, other)
 
 
@@ -108,7 +109,7 @@ def polynomial(x: Operand, n: Operand) -> Tensor:
 @in_every_form("ldexp")
 def ldexp(input: Tensor, other: Tensor) -> Tensor:
     powers = other.new(dtype=to_floating(other.dtype))
-    keeps_dtype = input.dtype.kind is Kind.FLOAT and other.dtype.kind in (Kind.BOOL, Kind.INTEGER)
+    keeps_dtype = input.dtype.kind in (Kind.FLOAT, Kind.COMPLEX) and other.dtype.kind in _WHOLE
     dtype = input.dtype if keeps_dtype else result_dtype(input, powers)
     return Tensor(broadcast(input, other), dtype, contiguous_if_all_are(input, other))
 

@@ -12,7 +12,7 @@ from shapecheck.tensors.dtypes import BOOL, DType, Kind
 from shapecheck.tensors.elementwise import Operand, result_dtype, scalar_kind
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, CONTIGUOUS, OPAQUE, Layout
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Number, Unknown
+from shapecheck.tensors.unknowns import Unknown
 
 
 def kind_of(operand: Operand) -> Kind | None:
@@ -44,16 +44,10 @@ def python_operator(
 
     @rule(names, inplace=inplace)
     def operator(input: Operand, other: Operand) -> Tensor | Unknown:
-        if isinstance(input, Tensor) and input.is_numpy:
-            if input.rank != 0:
-                return Unknown()
-            input = Number(input.dtype.kind)
-        if isinstance(other, Tensor) and other.is_numpy:
+        if (type(input) is Tensor and input.is_numpy) or (type(other) is Tensor and other.is_numpy):
             # NumPy takes over, by its own rules, and even `+=` then makes a new object.
-            if other.rank != 0:
-                broadcast(input, other)
-                return Unknown()
-            other = Number(other.dtype.kind)
+            broadcast(input, other)
+            return Unknown()
         return check(input, other)
 
 
@@ -67,7 +61,11 @@ def contiguous_if_all_are(*operands: Operand) -> Layout:
 
 def require_real(*operands: Operand) -> None:
     for operand in operands:
-        if isinstance(operand, Tensor) and operand.dtype.kind is Kind.COMPLEX:
+        if (
+            isinstance(operand, Tensor)
+            and kind_of(operand) is Kind.COMPLEX
+            and 0 not in operand.dims
+        ):
             refuse(
                 codes.DTYPE_UNSUPPORTED,
                 f"{operand.name} is {operand.dtype}, and this operation takes only real numbers",

@@ -67,7 +67,7 @@ def require_fill_value(tensor: Tensor, value: object) -> None:
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     limits = [limit for limit in (min, max) if limit is not None]
     require(bool(limits), codes.INVALID_ARGUMENT, lambda: "clamp needs min, max or both")
-    require_real(input, *limits)
+    require_real(input)
     if not all(isinstance(limit, Tensor) for limit in limits):
         # Beside a number, torch reads the other limit as a number too.
         limits = [_as_number(limit) for limit in limits]
@@ -75,8 +75,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
 
 
 def _as_number(limit: Operand) -> Operand:
-    is_number = isinstance(limit, Tensor) and not limit.known_tail
-    return Number(limit.dtype.kind) if isinstance(limit, Tensor) and is_number else limit
+    return Number(limit.dtype.kind) if isinstance(limit, Tensor) and not limit.known_tail else limit
 
 
 @in_every_form("clamp_min")
@@ -94,8 +93,10 @@ def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     dtype = require_same_dtype(input, end)
     if isinstance(weight, Tensor) and weight.known_tail:
         require_same_dtype(input, weight)
-    elif not (input.known_tail or end.known_tail):
-        dtype = either_dtype(dtype, result_dtype(input, end, weight))
+    else:
+        dtype = either_dtype(
+            dtype, result_dtype(input.new(dtype=dtype), end.new(dtype=dtype), weight)
+        )
     return combined(input, end, weight, dtype=dtype)
 
 

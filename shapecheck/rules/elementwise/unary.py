@@ -136,11 +136,12 @@ def relu(input: Tensor) -> Tensor:
     return real_only(input)
 
 
-@in_every_form("abs")
-@rule("absolute", inplace=True)
-@rule("__abs__")
+@rule("abs absolute __abs__")
 def absolute(input: Tensor) -> Tensor:
     return pointwise(input, dtype=to_real(input.dtype))
+
+
+rule("abs_ Tensor.absolute_", form=Form.IN_PLACE)(real_only)
 
 
 @in_every_form("neg negative")
