@@ -24,6 +24,11 @@ def digest_of(content: Content) -> str:
     return blake2b(data, digest_size=16).hexdigest()
 
 
+def absolute(path: str | os.PathLike[str]) -> str:
+    """Links are not resolved, so that findings name files as their user does."""
+    return os.path.abspath(path)
+
+
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
@@ -36,7 +41,7 @@ def upwards(folder: str) -> list[str]:
 
 class Sources:
     def __init__(self, overlay: Mapping[str, Content] | None = None) -> None:
-        self.overlay = {os.path.abspath(path): text for path, text in (overlay or {}).items()}
+        self.overlay = {absolute(path): text for path, text in (overlay or {}).items()}
         self._contents = dict(self.overlay)
         self._digests: dict[str, str] = {}
         self._kinds: dict[str, Kind] = dict.fromkeys(self.overlay, "file")

@@ -62,10 +62,13 @@ class Finder:
     def child(self, package: Location, name: str) -> Location | None:
         return self._first(os.path.join(folder, name) for folder in package.folders)
 
+    def short_path(self, path: str) -> str:
+        """The path from the file's outermost package on, which is the same on any machine."""
+        return path[len(self._base(path)) :].lstrip(os.sep).replace(os.sep, "/")
+
     def module_name(self, path: str) -> str:
-        """The dotted name that the packages around a file give it."""
-        stem = os.path.splitext(os.path.relpath(path, self._base(path)))[0]
-        return stem.replace(os.sep, ".").removesuffix(".__init__")
+        stem = os.path.splitext(self.short_path(path))[0]
+        return stem.replace("/", ".").removesuffix(".__init__")
 
     def _first(self, stems: Iterable[str]) -> Location | None:
         portions = []

@@ -1,0 +1,1 @@
+"""The flags of the `shapecheck` command, and what they do."""

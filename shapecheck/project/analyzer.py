@@ -1,0 +1,122 @@
+"""Works out one entry file's result. This runs in a worker process, on a deep stack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from shapecheck.findings.analysis import Analysis, Binding, Site
+from shapecheck.findings.finding import NamedShapes, Span
+from shapecheck.interpreter.sources import InternalError, Options, SourceModule
+from shapecheck.project.files import Sources
+from shapecheck.project.loader import ProjectLoader
+from shapecheck.project.relevance import files_without_tensors, names_a_library
+from shapecheck.project.results import Result, Shapes, Task, internal_problem
+from shapecheck.project.search import Finder
+from shapecheck.project.trees import Trees, collector_paused
+from shapecheck.syntax.errors import Problem
+
+
+class Analyzer:
+    def __init__(self, task: Task, sources: Sources, trees: Trees) -> None:
+        self.task = task
+        self.sources = sources
+        self.trees = trees
+        self.loader = ProjectLoader(Finder(task.path, task.search, sources), trees)
+        self._spans: dict[str, list[Span]] = {}
+
+    def run(self) -> Result:
+        task, sources = self.task, self.sources
+        if task.lower_only:
+            if names_a_library(sources.texts(task.path).get(None)):
+                self.trees.lowered(task.path, sources)
+            return Result()
+        try:
+            result = self._skipped() or self._analysed()
+        except InternalError as error:
+            return Result([self._internal_problem(error)])
+        task.store(result, sources)
+        return result
+
+    def _skipped(self) -> Result | None:
+        finder = Finder(self.task.path, self.task.search, self.sources)
+        if (files := files_without_tensors(finder)) is None:
+            return None
+        digests = {path: self.sources.digest(path) for path in files}
+        return Result(digests=digests, probed=finder.probed)
+
+    def _analysed(self) -> Result:
+        loader = self.loader
+        problems = self.trees.lowered(self.task.path, self.sources, is_entry=True).problems
+        entry = loader.entry()
+        analysis = Analysis() if entry is None else self._analysis(entry)
+        sites = [
+            site
+            for failure in analysis.failures
+            for site in (*failure.stack, *(site for site, _ in failure.notes))
+        ]
+        spans = {
+            path: {node: self._span((path, node)) for node in nodes}
+            for path, nodes in self._by_file(sites).items()
+        }
+        return Result(
+            problems=problems,
+            failures=analysis.failures,
+            spans=spans,
+            short_paths={path: loader.finder.short_path(path) for path in spans},
+            succeeded=self._by_file(analysis.succeeded),
+            shapes=[self._placed(b) for b in analysis.bindings if b.site[0] in loader.digests],
+            statistics=analysis.statistics,
+            digests=loader.digests,
+            probed=loader.finder.probed,
+        )
+
+    def _analysis(self, entry: SourceModule) -> Analysis:
+        with collector_paused():
+            from shapecheck.interpreter.entries import analyze
+
+        shapes = self.task.shapes
+        options = Options(
+            record_shapes=shapes is not Shapes.NONE,
+            record_imports=shapes is Shapes.IMPORTED,
+            record_reads=shapes is Shapes.ALL,
+        )
+        return analyze(entry, self.loader, options)
+
+    def _by_file(self, sites: Iterable[Site]) -> dict[str, list[int]]:
+        """The sites outside the prelude."""
+        nodes: dict[str, list[int]] = {}
+        for path, node in sorted(set(sites)):
+            if path in self.loader.digests:
+                nodes.setdefault(path, []).append(node)
+        return nodes
+
+    def _span(self, site: Site) -> Span:
+        path, node = site
+        if path not in self._spans:
+            self._spans[path] = self.trees.spans(path, self.sources)
+        return self._spans[path][node]
+
+    def _placed(self, binding: Binding) -> NamedShapes:
+        path, span = binding.site[0], self._span(binding.site)
+        statement = span if binding.statement is None else self._span((path, binding.statement))
+        return NamedShapes(
+            path=path,
+            line=statement.line,
+            name=binding.name,
+            shapes=binding.shapes,
+            span=span,
+            assigned=binding.statement is not None,
+            cell=span.cell,
+        )
+
+    def _internal_problem(self, error: InternalError) -> Problem:
+        try:
+            span = self._span((error.path, error.node))
+        except IndexError:
+            return internal_problem(error.cause)
+        cause = f"{error.cause} (while analysing {error.path}:{span.line})"
+        if error.path != self.task.path:
+            return internal_problem(cause)
+        return replace(internal_problem(cause), line=span.line, column=span.column, cell=span.cell)

@@ -1,0 +1,177 @@
+"""Checks a set of files. Every front end comes through here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from shapecheck.findings.analysis import Statistics
+from shapecheck.findings.codes import INTERNAL_ERROR
+from shapecheck.findings.finding import Finding, NamedShapes
+from shapecheck.project import discovery
+from shapecheck.project.cache import (
+    Cache,
+    checker_version,
+    data_folder,
+    make_writable,
+    parser_version,
+)
+from shapecheck.project.configuration import Configuration
+from shapecheck.project.environment import search_settings
+from shapecheck.project.files import Sources, absolute
+from shapecheck.project.merge import merge_findings, merge_shapes, merge_statistics
+from shapecheck.project.results import Result, Run, Shapes, Task
+from shapecheck.project.search import SearchSettings
+from shapecheck.project.settings import Settings, reports, resolved
+from shapecheck.project.suppressions import Suppressions
+from shapecheck.syntax.text import Content
+
+__all__ = ["Checker", "Report", "Shapes"]
+
+Progress = Callable[[int, int], None]  # bytes of source done, and in all
+
+BYTES_PER_WORKER = 100_000  # less source than this is checked sooner than another worker starts
+
+_run_numbers = count()
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: list[Finding]
+    shapes: list[NamedShapes]
+    statistics: Statistics
+    files: int
+    consulted: dict[str, str]  # the digest of each file that was read
+    missing: set[str]  # where imports looked in vain
+    baselines: dict[str, set[str]]  # the checked files that each baseline file applies to
+    sources: Sources
+
+
+class Checker:
+    """Without `settings`, each file has those of its nearest `[tool.shapecheck]`."""
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        overrides: Mapping[str, Any] | None = None,
+        noqa: bool = False,
+    ) -> None:
+        self._settings = settings
+        self._overrides = overrides or {}
+        self._noqa = noqa
+
+    def settings_for(self, path: str) -> Settings:
+        return self._configuration().of_file(absolute(path))
+
+    def excludes(self, path: str) -> bool:
+        return discovery.excludes(self.settings_for(path), absolute(path))
+
+    def discover(self, paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+        return discovery.discover(paths, self._configuration())
+
+    def check(
+        self,
+        files: Sequence[str],
+        *,
+        overlay: Mapping[str, Content] | None = None,
+        shapes: Shapes = Shapes.NONE,
+        progress: Progress | None = None,
+    ) -> Report:
+        """`overlay` holds text that stands for files, whether or not they are on disk."""
+        sources, configuration = Sources(overlay), self._configuration()
+        settings = {path: configuration.of_file(path) for path in sorted(map(absolute, files))}
+        results: dict[str, Result] = {}
+        stale = []
+        for task in _tasks(settings, shapes):
+            if (result := task.cached(sources)) is None:
+                stale.append(task)
+            else:
+                results[task.path] = result
+        if stale:
+            jobs = settings[stale[0].path].jobs or _cores()
+            results.update(_computed(stale, sources, jobs, progress))
+        findings = merge_findings(
+            results,
+            Suppressions(sources, self._noqa),
+            lambda code, path: reports(settings[path], code, path),
+        )
+        every = results.values()
+        return Report(
+            findings=findings,
+            shapes=merge_shapes(results),
+            statistics=merge_statistics(results),
+            files=len(results),
+            consulted={path: digest for each in every for path, digest in each.digests.items()},
+            missing={path for each in every for path, kind in each.probed.items() if not kind},
+            baselines=_baselines(settings),
+            sources=sources,
+        )
+
+    def _configuration(self) -> Configuration:
+        return Configuration(self._settings, self._overrides)
+
+
+def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:
+    projects: dict[str, tuple[SearchSettings, Cache]] = {}
+    for path, own in settings.items():
+        if own.root not in projects:
+            folder = data_folder(resolved(own, own.cache_dir)) if own.cache else None
+            projects[own.root] = search_settings(own), Cache(folder, checker_version())
+        search, cache = projects[own.root]
+        yield Task(path, search, shapes, cache)
+
+
+def _baselines(settings: Mapping[str, Settings]) -> dict[str, set[str]]:
+    files: dict[str, set[str]] = {}
+    for path, own in settings.items():
+        if own.baseline is not None:
+            files.setdefault(resolved(own, own.baseline), set()).add(path)
+    return files
+
+
+def _computed(
+    tasks: list[Task], sources: Sources, jobs: int, progress: Progress | None
+) -> Iterator[tuple[str, Result]]:
+    from tempfile import TemporaryDirectory
+
+    from shapecheck.project.pool import run_tasks
+
+    sizes = {task.path: sources.size(task.path) + 1 for task in tasks}
+    jobs = min(jobs, len(tasks), 1 + sum(sizes.values()) // BYTES_PER_WORKER)
+    queue = sorted(tasks, key=lambda task: -sizes[task.path])  # so that the last ones are short
+    if jobs > 1:  # each file is parsed once, before workers need it as each other's import
+        queue = [*(replace(task, lower_only=True) for task in queue), *queue]
+    folders = sorted({task.results.folder for task in tasks if task.results.folder})
+    folder = next(iter([*filter(make_writable, folders)]), None)
+    with ExitStack() as stack:
+        if folder is None and sum(sizes.values()) > BYTES_PER_WORKER:
+            scratch = TemporaryDirectory(prefix="shapecheck-", ignore_cleanup_errors=True)
+            folder = stack.enter_context(scratch)
+        run = Run(next(_run_numbers), sources.overlay, Cache(folder, parser_version()))
+        done, total = 0, sum(sizes[task.path] for task in queue)
+        outcomes = run_tasks(run, queue, jobs, lambda: progress(done, total) if progress else None)
+        for task, result in stack.enter_context(closing(outcomes)):
+            _raise_if_asked(task, result)
+            if not task.lower_only:
+                yield task.path, result
+            done += sizes[task.path]
+
+
+def _raise_if_asked(task: Task, result: Result) -> None:
+    """Tests turn off the net that makes findings of our own faults."""
+    for problem in result.problems:
+        if problem.code == INTERNAL_ERROR.number and os.environ.get("SHAPECHECK_RAISE"):
+            raise RuntimeError(f"{task.path}: {problem.message}")
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,153 @@
+"""Turns the results of all entry files into findings, the same in whatever order they came."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from shapecheck.findings import codes
+from shapecheck.findings.analysis import Failure, Severity, Site, Statistics
+from shapecheck.findings.codes import CODES
+from shapecheck.findings.finding import Finding, NamedShapes, Note, Span
+from shapecheck.project.results import Result
+from shapecheck.project.selection import matching
+from shapecheck.project.suppressions import Suppression, Suppressions
+from shapecheck.syntax.errors import Problem
+
+Reports = Callable[[str, str], bool]  # whether a code is selected for a file
+
+
+def merge_findings(
+    results: Mapping[str, Result], suppressions: Suppressions, reports: Reports
+) -> list[Finding]:
+    findings = [
+        finding
+        for path, result in results.items()
+        for finding in (_of_problem(path, problem) for problem in result.problems)
+        if not suppressions.hide(finding.code, path, _span_of(finding))
+    ]
+    findings += _of_failures(results, suppressions)
+    for path, result in results.items():
+        if not result.problems and reports(codes.UNUSED_SUPPRESSION.number, path):
+            for suppression in suppressions.in_file(path):
+                findings += _if_unused(path, suppression, reports)
+    return sorted((each for each in findings if reports(each.code, each.path)), key=_place)
+
+
+def merge_shapes(results: Mapping[str, Result]) -> list[NamedShapes]:
+    merged: dict[tuple[str, Span, bool], NamedShapes] = {}
+    for path in sorted(results):
+        for named in results[path].shapes:
+            key = (named.path, named.span, named.assigned)
+            shapes = (*merged.get(key, named).shapes, *named.shapes)
+            merged[key] = replace(named, shapes=tuple(dict.fromkeys(shapes)))
+    return sorted(merged.values(), key=lambda n: (n.path, n.cell or 0, n.line, n.span, n.assigned))
+
+
+def merge_statistics(results: Mapping[str, Result]) -> Statistics:
+    each = [results[path].statistics for path in sorted(results)]
+    unknown_calls: Counter[str] = Counter()
+    for statistics in each:
+        unknown_calls.update(statistics.unknown_calls)
+    return Statistics(
+        checked=sum(statistics.checked for statistics in each),
+        unknown=sum(statistics.unknown for statistics in each),
+        unknown_calls=dict(unknown_calls),
+        out_of_budget=sum(statistics.out_of_budget for statistics in each),
+    )
+
+
+def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> Iterator[Finding]:
+    best: dict[object, tuple[tuple[object, ...], Finding]] = {}
+    for entry in sorted(results):
+        result = results[entry]
+        for failure in result.failures:
+            frames = [site for site in failure.stack if site[0] in result.spans]
+            checked = [index for index, (path, _) in enumerate(frames) if path in results]
+            if not checked or (failure.presumed and _succeeds(frames[-1], results)):
+                continue
+            # A comment on any frame counts, since front ends report on different ones.
+            hidden = [
+                suppressions.hide(failure.code, path, result.spans[path][node], at == checked[-1])
+                for at, (path, node) in enumerate(frames)
+            ]
+            if any(hidden):
+                continue
+            finding = _of_failure(failure, frames, checked[-1], result)
+            rank = (failure.severity != "error", failure.presumed, len(frames), finding.message)
+            place = _place(finding)
+            if place not in best or rank < best[place][0]:
+                best[place] = (rank, finding)
+    return (finding for _, finding in best.values())
+
+
+def _succeeds(site: Site, results: Mapping[str, Result]) -> bool:
+    path, node = site
+    return any(node in result.succeeded.get(path, ()) for result in results.values())
+
+
+def _of_failure(failure: Failure, frames: list[Site], at: int, result: Result) -> Finding:
+    def fields(site: Site) -> dict[str, Any]:
+        return _fields(site[0], result.spans[site[0]][site[1]])
+
+    message, is_innermost = failure.message, at == len(frames) - 1
+    notes = [(site, text) for site, text in failure.notes if site[0] in result.spans]
+    notes += [(site, "called from here") for site in reversed(frames[:at])]
+    if not is_innermost:
+        notes += [(site, "goes on through this call") for site in frames[at + 1 : -1]]
+        notes.append((frames[-1], "fails here" if failure.severity == "error" else "happens here"))
+        message += f" (in {result.short_paths[frames[-1][0]]}:{fields(frames[-1])['line']})"
+    return Finding(
+        **fields(frames[at]),
+        code=failure.code,
+        name=CODES[failure.code].name,
+        severity=failure.severity,
+        message=message,
+        notes=tuple(Note(**fields(site), message=text) for site, text in dict.fromkeys(notes)),
+        details=failure.details,
+        help=failure.help,
+        rename=failure.rename if is_innermost else None,
+        replay=failure.replay,
+    )
+
+
+def _of_problem(path: str, problem: Problem) -> Finding:
+    span = Span(problem.cell, problem.line, problem.column, problem.line, problem.column + 1)
+    severity: Severity = "warning" if problem.code == codes.OVER_LIMIT.number else "error"
+    return _plain(path, span, problem.code, severity, problem.message)
+
+
+def _if_unused(path: str, suppression: Suppression, reports: Reports) -> Iterator[Finding]:
+    """Says nothing of other tools' codes, nor of codes that this run did not look for."""
+
+    def is_idle(selector: str) -> bool:
+        numbers = {code.number for code in matching(selector)}
+        if not numbers:
+            return not suppression.is_noqa
+        return numbers.isdisjoint(suppression.used) and any(reports(n, path) for n in numbers)
+
+    idle = ", ".join(filter(is_idle, suppression.selectors or ()))
+    if idle or not (suppression.selectors or suppression.is_noqa or suppression.used):
+        message = f"this comment hides no finding of {idle}".removesuffix(" of ")
+        yield _plain(path, suppression.span, codes.UNUSED_SUPPRESSION.number, "warning", message)
+
+
+def _plain(path: str, span: Span, code: str, severity: Severity, message: str) -> Finding:
+    name = CODES[code].name
+    return Finding(**_fields(path, span), code=code, name=name, severity=severity, message=message)
+
+
+def _fields(path: str, span: Span) -> dict[str, Any]:
+    return {"path": path, **asdict(span)}
+
+
+def _span_of(finding: Finding) -> Span:
+    return Span(finding.cell, finding.line, finding.column, finding.end_line, finding.end_column)
+
+
+def _place(finding: Finding) -> tuple[object, ...]:
+    start = (finding.path, finding.cell or 0, finding.line, finding.column)
+    return (*start, finding.end_line, finding.end_column, finding.code)

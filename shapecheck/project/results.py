@@ -1,0 +1,79 @@
+"""What is asked of a worker for one entry file, what comes back, and how that is cached."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from msgspec import Struct, field
+
+from shapecheck.findings.analysis import Failure, Statistics
+from shapecheck.findings.codes import INTERNAL_ERROR
+from shapecheck.findings.finding import NamedShapes, Span
+from shapecheck.project.cache import Cache
+from shapecheck.project.files import Kind, Sources
+from shapecheck.project.search import SearchSettings
+from shapecheck.syntax.errors import Problem
+from shapecheck.syntax.text import Content
+
+
+class Shapes(Enum):
+    """Which shapes to list."""
+
+    NONE = "none"
+    ASSIGNED = "assigned"
+    IMPORTED = "imported"  # also those assigned in imported files
+    ALL = "all"  # also the entry file's parameters and reads of names
+
+
+class Result(Struct):
+    """A pure function of the task, the files in `digests` and the places in `probed`."""
+
+    problems: list[Problem] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    spans: dict[str, dict[int, Span]] = field(default_factory=dict)  # of the failures' sites
+    short_paths: dict[str, str] = field(default_factory=dict)  # of the failures' files
+    succeeded: dict[str, list[int]] = field(default_factory=dict)
+    shapes: list[NamedShapes] = field(default_factory=list)
+    statistics: Statistics = field(default_factory=Statistics)
+    digests: dict[str, str] = field(default_factory=dict)
+    probed: dict[str, Kind] = field(default_factory=dict)
+
+
+class Run(Struct, frozen=True):
+    """What the tasks of one check share."""
+
+    number: int
+    overlay: dict[str, Content]
+    trees: Cache
+
+
+class Task(Struct, frozen=True):
+    path: str
+    search: SearchSettings
+    shapes: Shapes
+    results: Cache
+    lower_only: bool = False
+    crashing: frozenset[str] = frozenset()  # files that the parser must not be given again
+
+    def cached(self, sources: Sources) -> Result | None:
+        result = self.results.load(self._slot(), self._stamp(sources), Result)
+        is_current = (
+            result is not None
+            and all(sources.digest(path) == digest for path, digest in result.digests.items())
+            and all(sources.kind(path) == kind for path, kind in result.probed.items())
+        )
+        return result if is_current else None
+
+    def store(self, result: Result, sources: Sources) -> None:
+        if not self.crashing:
+            self.results.store(self._slot(), self._stamp(sources), result)
+
+    def _slot(self) -> str:
+        return f"result {self.shapes.value} {self.path}"
+
+    def _stamp(self, sources: Sources) -> str:
+        return f"{sources.digest(self.path)} {self.search!r}"
+
+
+def internal_problem(cause: str) -> Problem:
+    return Problem(INTERNAL_ERROR.number, f"shapecheck failed on this file: {cause}")
