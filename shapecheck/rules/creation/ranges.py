@@ -106,8 +106,10 @@ def linspace(start: object, end: object, steps: object, *, dtype: object = None)
     require_single_value(start, "start")
     require_single_value(end, "end")
     default = scope().default_dtype
-    is_complex = Kind.COMPLEX in (scalar_kind(as_scalar(start)), scalar_kind(as_scalar(end)))
-    inferred = to_complex(default) if is_complex else default
+    kinds = {scalar_kind(as_scalar(start)), scalar_kind(as_scalar(end))}
+    inferred = (
+        to_complex(default) if Kind.COMPLEX in kinds else ANY_DTYPE if None in kinds else default
+    )
     return Tensor((as_size(steps),), chosen_dtype(dtype, inferred))
 
 

@@ -75,7 +75,9 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
 
 
 def _as_number(limit: Operand) -> Operand:
-    return Number(limit.dtype.kind) if isinstance(limit, Tensor) and not limit.known_tail else limit
+    if not isinstance(limit, Tensor) or limit.known_tail:
+        return limit
+    return Number(None if limit.dtype.kind is Kind.COMPLEX else limit.dtype.kind)
 
 
 @in_every_form("clamp_min")
