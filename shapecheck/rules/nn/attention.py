@@ -108,9 +108,9 @@ def multi_head_attention(
     """`nn.MultiheadAttention`. `widths` holds the features of query, key and value."""
     operands = (query, key, value)
     for operand, width, name in zip(operands, widths, ("embed_dim", "kdim", "vdim"), strict=True):
-        require_batch_or_single(operand, 2, "length, features", usually_batched=False)
+        require_batch_or_single(operand, 2, "length, features", out_weight, usually_batched=False)
         if (features := setting(width)) is not None:
-            require_features(operand, features, None, name)
+            require_features(operand, features, out_weight, name)
     rank = query.rank or key.rank or value.rank
     require(
         rank is None or all(operand.has_rank(rank) for operand in operands),
@@ -124,7 +124,7 @@ def multi_head_attention(
             f"{in_role('key', key)} and {in_role('value', value)} differ in batch size or length"
         ),
     )
-    dtype = [shared_dtype(operand, out_weight) for operand in operands][0]
+    dtype, *_ = (shared_dtype(operand, out_weight) for operand in operands)
     first = False if rank == 2 else truth(batch_first)
     width = out_weight.shape[0] if out_weight.has_rank(2) else opaque()
     result = Tensor((*query.dims[:-1], width), dtype, CONTIGUOUS if first is False else OPAQUE)

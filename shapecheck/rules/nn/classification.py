@@ -45,7 +45,8 @@ def cross_entropy(
     elif is_alike and kind is not None:
         refuse(
             codes.LOSS_TARGET,
-            f"{in_role('target', target)} is shaped like probabilities for {input} but is {target.dtype}",
+            f"{in_role('target', target)} is shaped like probabilities for {input} "
+            f"but is {target.dtype}",
             "pass class indices, as from .argmax(1), or convert one-hot targets with .float()",
         )
     elif kind is not None or is_alike is False:
@@ -256,7 +257,8 @@ def ctc_loss(
         if count is not None and not agree(count, batch):
             refuse(
                 codes.LOSS_TARGET,
-                f"{name} is for {show_size(count)} sequences but {log_probs} has {show_size(batch)}",
+                f"{name} is for {show_size(count)} sequences "
+                f"but {log_probs} has {show_size(batch)}",
                 "the input is (time, batch, classes): transpose it if the batch comes first",
             )
     loss = Tensor(log_probs.shape[1:-1], log_probs.dtype, contiguous_if_all_are(log_probs))

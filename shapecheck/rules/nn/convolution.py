@@ -39,7 +39,7 @@ def _register(spatial: int) -> None:
         require_channels(input, -spatial - 1, resolve(each) * count, weight, "in_channels")
         require_choice(padding, ("same", "valid"), "padding")
         amounts = 0 if isinstance(padding, str) else padding
-        windows = _windows(weight, stride, amounts, dilation)
+        windows = _windows(weight, stride, amounts, dilation, least_dilation=1)
         if padding == "same":
             require(
                 not any(w.stride is not None and equal(w.stride, 1) is False for w in windows),
@@ -137,13 +137,15 @@ def _transposed_channels(input: Tensor, weight: Tensor, groups: object, spatial:
     return resolve(weight.shape[1]) * count
 
 
-def _windows(weight: Tensor, stride: object, padding: object, dilation: object) -> list[Window]:
+def _windows(
+    weight: Tensor, stride: object, padding: object, dilation: object, least_dilation: int = 0
+) -> list[Window]:
     kernel = [resolve(size) for size in weight.shape[2:]]
     return windows_of(
         kernel,
         per_axis(stride, len(kernel), "stride", least=1),
         per_axis(padding, len(kernel), "padding", least=0),
-        per_axis(dilation, len(kernel), "dilation", least=1),
+        per_axis(dilation, len(kernel), "dilation", least_dilation),
     )
 
 
@@ -174,4 +176,4 @@ def _result(
     dims = (*batch, channels, *sizes)
     is_known = input.layout == CONTIGUOUS == weight.layout
     layout = CONTIGUOUS if is_known else either_format(dims, len(batch))
-    return Tensor(dims, shared_dtype(input, weight, bias), layout)
+    return Tensor(dims, shared_dtype(input, weight), layout)

@@ -9,7 +9,8 @@ from shapecheck.rules.nn.formats import contiguous_if_all_are
 from shapecheck.rules.nn.losses import floating_dtype, reduced
 from shapecheck.rules.nn.operands import has_rank_among, in_role
 from shapecheck.rules.registry import rule
-from shapecheck.rules.require import axis_of, require, require_rank
+from shapecheck.rules.require import axis_of, require, require_kind, require_rank
+from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.tensor import Tensor, unknown_tensor
 
 
@@ -31,6 +32,7 @@ def pairwise_distance(
 @rule("F.pdist torch.pdist")
 def pdist(input: Tensor, p: object = 2.0) -> Tensor:
     require_rank(input, 2)
+    require_kind(input, Kind.FLOAT)
     rows = input.shape[0]
     return input.new([rows * (rows - 1) // 2])
 

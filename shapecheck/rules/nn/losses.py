@@ -12,8 +12,8 @@ from shapecheck.rules.nn.operands import in_role, is_empty
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import (
     ViolationError,
-    refuse,
     require,
+    require_kind,
     require_min_rank,
     require_shape,
     warn,
@@ -108,18 +108,17 @@ def _is_one_against_several(left: Size, right: Size) -> bool:
 
 def require_same_shape(input: Tensor, target: Tensor) -> Dims:
     ranked, other = (target, input) if input.rank is None else (input, target)
-    if (ranked.rank is None or other.has_rank(ranked.rank)) and all(
-        map(agree, reversed(input.known_tail), reversed(target.known_tail))
-    ):
-        return ranked.dims
     is_squeezable = _squeezed(input.known_tail) == _squeezed(target.known_tail)
-    refuse(
+    require(
+        (ranked.rank is None or other.has_rank(ranked.rank))
+        and all(map(agree, reversed(input.known_tail), reversed(target.known_tail))),
         codes.LOSS_TARGET,
-        f"{in_role('target', target)} must have the same shape as {input}",
+        lambda: f"{in_role('target', target)} must have the same shape as {input}",
         "add or drop the axis of size 1 with .unsqueeze or .squeeze"
         if is_squeezable
         else "this loss takes one target for each output; for class indices use cross_entropy",
     )
+    return ranked.dims
 
 
 @rule("F.mse_loss F.l1_loss")
@@ -208,7 +207,7 @@ def binary_cross_entropy_with_logits(
         lambda: f"{target.name}, the target, is {target.dtype} but must hold probabilities",
         "convert it with .float()",
     )
-    dtype = target.dtype if input.dtype is target.dtype else of_kind(Kind.FLOAT)
+    dtype = target.dtype if input.dtype is target.dtype else of_kind(target.dtype.kind)
     return reduced(loss.new(dtype=dtype, layout=loss.layout), reduction, size_average, reduce)
 
 
@@ -229,6 +228,8 @@ def kl_div(
     reduction: object = "mean",
     log_target: object = False,
 ) -> Tensor:
+    for operand in (input, target):
+        require_kind(operand, Kind.FLOAT)
     reduction = "sum" if reduction == "batchmean" else reduction
     return reduced(compared(input, target), reduction, size_average, reduce)
 

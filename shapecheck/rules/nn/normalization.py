@@ -26,8 +26,15 @@ from shapecheck.rules.nn.operands import (
     shared_dtype,
 )
 from shapecheck.rules.registry import rule
-from shapecheck.rules.require import axes_of, refuse, require, require_min_rank, require_shape
-from shapecheck.tensors.dtypes import ANY_FLOAT, FLOAT32, FLOAT64
+from shapecheck.rules.require import (
+    axes_of,
+    refuse,
+    require,
+    require_kind,
+    require_min_rank,
+    require_shape,
+)
+from shapecheck.tensors.dtypes import ANY_FLOAT, FLOAT32, FLOAT64, DType, Kind
 from shapecheck.tensors.elementwise import elementwise_layout, to_floating
 from shapecheck.tensors.facts import agree, divides, equal
 from shapecheck.tensors.layout import OPAQUE
@@ -46,7 +53,7 @@ def layer_norm(
     cudnn_enable: object = True,
 ) -> Tensor:
     _require_normalized(input, normalized_shape, tensors_among(weight, bias))
-    return input.new(dtype=shared_dtype(input, weight, bias))
+    return input.new(dtype=_dtype(input, weight))
 
 
 @rule("torch.native_layer_norm")
@@ -82,9 +89,10 @@ def _require_normalized(input: Tensor, normalized_shape: object, parameters: lis
     if input.has_at_least(count) and all(map(agree, input.known_tail[-count:], sizes)):
         return
     last = input.known_tail[-count:]
-    remedy = f"build it with normalized_shape={show_size(last[0]) if len(last) == 1 else show_dims(last)}"
+    wanted = show_size(last[0]) if len(last) == 1 else show_dims(last)
+    remedy = f"build it with normalized_shape={wanted}"
     if count == 1 and (input.rank or 0) > 2 and equal(input.shape[1], sizes[0]):
-        remedy = f"it normalises the last axis: move the channels there with .movedim(1, -1), or {remedy}"
+        remedy = f"move the channels last with .movedim(1, -1), or {remedy}"
     refuse(
         codes.LAYER_FEATURES,
         f"{layer_name(parameters[0] if parameters else None)} takes shapes that end in "
@@ -257,7 +265,13 @@ def _per_channel(
             if parameter.rank is not None:
                 require_channels(input, axis, parameter.numel, parameter, argument)
     layout = format_kept(input, input.dims, axis % max(len(input.dims), 2))
-    return input.new(dtype=shared_dtype(input, *parameters[:1]), layout=layout)
+    return input.new(dtype=_dtype(input, *parameters[:1]), layout=layout)
+
+
+def _dtype(input: Tensor, weight: MaybeTensor = None) -> DType:
+    """A float32 weight also serves a half-precision input."""
+    dtype = shared_dtype(input, weight)
+    return ANY_FLOAT if dtype is FLOAT32 and input.dtype is not FLOAT32 else dtype
 
 
 def _with_statistics(result: Tensor, dims: Sequence[Size | Lead]) -> tuple[Tensor, Tensor, Tensor]:
@@ -277,6 +291,7 @@ def local_response_norm(
 
 @rule("F.normalize")
 def normalize(input: Tensor, p: object = 2.0, dim: object = 1, eps: object = None) -> Tensor:
+    require_kind(input, Kind.FLOAT, Kind.COMPLEX)
     given = (dim,) if isinstance(dim, int) else items(dim) or ()
     if input.rank is not None:
         axes_of(input, [axis for axis in given if isinstance(axis, int)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -16,12 +17,13 @@ from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
 
 SPATIAL_AXES = ("", "length", "height, width", "depth, height, width")
+PARAMETER_SUFFIX = re.compile(r"(\.out_proj)?\.(_?weight\w*|bias|running_mean|running_var)$")
 
 
 def layer_name(parameter: object) -> str:
     """What the user's code calls the layer that owns this parameter."""
     name = scope().name_of(parameter) if isinstance(parameter, Tensor) else None
-    return f"`{name}`" if name else "the layer"
+    return f"`{PARAMETER_SUFFIX.sub('', name)}`" if name else "the layer"
 
 
 def in_role(role: str, tensor: Tensor) -> str:
@@ -85,19 +87,16 @@ def refuse_rank(input: Tensor, ranks: Sequence[int], form: str, layer: object = 
     )
 
 
-def require_channels(
-    input: Tensor, axis: int, wanted: Size, layer: object, argument: str | None
-) -> None:
+def require_channels(input: Tensor, axis: int, wanted: Size, layer: object, argument: str) -> None:
     """Require `wanted` channels on `axis`. `argument` is the one that sets this in a layer."""
     channels = input.known_tail[axis]
     if agree(channels, wanted):
         return
     tail = input.known_tail
+    remedy = f"build it with {argument}={show_size(channels)}"
     if equal(tail[-1], wanted) and axis % len(tail) != len(tail) - 1:
         place = axis + len(tail) if axis < 0 and input.rank is not None else axis
         remedy = f"if the channels are on the last axis, move them with .movedim(-1, {place})"
-    else:
-        remedy = f"build it with {argument}={show_size(channels)}" if argument else None
     refuse(
         codes.LAYER_FEATURES,
         f"{layer_name(layer)} takes {counted(wanted, 'channel')} "

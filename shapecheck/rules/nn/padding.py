@@ -17,7 +17,7 @@ COPYING_MODES = ("reflect", "replicate", "circular")
 
 
 @rule("F.pad")
-def pad(input: Tensor, pad: object, mode: object = "constant", value: object = None) -> Tensor:
+def pad_axes(input: Tensor, pad: object, mode: object = "constant", value: object = None) -> Tensor:
     require_choice(mode, ("constant", *COPYING_MODES), "mode")
     amounts = items(pad)
     if amounts is None:
@@ -50,10 +50,7 @@ def pad(input: Tensor, pad: object, mode: object = "constant", value: object = N
 
 @rule("torch.constant_pad_nd")
 def constant_pad_nd(input: Tensor, pad: object, value: object = 0) -> Tensor:
-    return _pad(input, pad)
-
-
-_pad = pad
+    return pad_axes(input, pad)
 
 
 def _padded(input: Tensor, axis: int, amounts: tuple[object, ...], mode: object) -> Size:

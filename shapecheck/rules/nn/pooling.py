@@ -188,7 +188,7 @@ def _pool(input: Tensor, windows: list[Window], ceil_mode: object) -> Tensor:
         if kernel is not None and padding and exceeds(2 * padding, kernel):
             refuse(
                 codes.WINDOW_SIZE,
-                f"padding {show_size(padding)} is more than half the kernel size {show_size(kernel)}",
+                f"padding {show_size(padding)} exceeds half the kernel size {show_size(kernel)}",
             )
     return _resized(input, slide(input, windows, truth(ceil_mode)))
 

@@ -69,10 +69,11 @@ def recurrent(
 def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm: bool) -> State:
     require_batch_or_single(input, 1, "features", weight, usually_batched=False)
     require_features(input, weight.known_tail[-1], weight, "input_size")
-    dims = (*input.dims[:-1], _known(hidden_size))
+    hidden = _known(hidden_size)
+    dims = (*input.dims[:-1], hidden)
     for state in _given_states(hx, 1 + is_lstm, weight):
         if state is not None and input.rank is not None:
-            _require_state(state, (*input.shape[:-1], dims[-1]), input, weight, None)
+            _require_state(state, (*input.shape[:-1], hidden), input, weight, None)
     return _state([dims] * (1 + is_lstm), shared_dtype(input, weight))
 
 

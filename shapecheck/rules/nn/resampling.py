@@ -197,7 +197,7 @@ def _sample(input: Tensor, grid: Tensor, ranks: tuple[int, ...]) -> Tensor:
         input.has_rank(rank) and grid.has_rank(rank) and agree(coordinates, rank - 2),
         codes.SIZE_MISMATCH,
         lambda: f"{grid} must end in one coordinate for each spatial axis of {input}",
-        "the grid is (batch, height, width, 2), so a channels-first flow needs .permute(0, 2, 3, 1)",
+        "the grid is (batch, height, width, 2), so a channels-first one needs .permute(0, 2, 3, 1)",
     )
     require(
         agree(input.shape[0], grid.shape[0]),

@@ -68,7 +68,7 @@ def multihead_attention(draw: Draw) -> Call:
     width, first = heads * each, draw.chance()
     options = draw.some(add_bias_kv=draw.chance(), add_zero_attn=draw.chance(), kdim=draw.size())
     sizes = (length, width), (keys, options.get("kdim", width)), (keys, width)
-    inputs = [_sequence(draw, batch, *pair, first) for pair in sizes]
+    inputs = [_sequence(draw, batch, count, size, first) for count, size in sizes]
     settings = call(width, heads, batch_first=first, **options)
     return layer(draw, settings, *inputs, **_options(draw, batch, heads, length, keys))
 
@@ -84,7 +84,10 @@ def transformer(draw: Draw) -> Call:
     if "Encoder" in draw.op:
         return layer(draw, settings, source, _mask(draw, (keys, keys)), padding)
     inputs = (source, target) if depths else (target, source)
-    masks = {"tgt_mask": _mask(draw, (length, length)), "memory_mask": _mask(draw, (length, keys))}
+    masks: dict[str, Any] = {
+        "tgt_mask": _mask(draw, (length, length)),
+        "memory_mask": _mask(draw, (length, keys)),
+    }
     return layer(draw, settings, *inputs, memory_key_padding_mask=padding, **masks)
 
 
