@@ -1,13 +1,14 @@
 """Finds the files under the paths that the user named."""
 
-# ruff: noqa: PTH  (paths are plain strings here, as keys of the cache)
+# Paths are strings here, which is several times quicker in a warm run.
+# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH123
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapecheck.project.configuration import Configuration
 from shapecheck.project.files import absolute, is_within, upwards
@@ -109,7 +110,7 @@ def _read_ignores(folder: str, name: str, sparing: str | None = None) -> _Ignore
         return []
     from pathspec import GitIgnoreSpec
 
-    usable = []
+    usable: list[Any] = []
     for line in lines:
         with suppress(ValueError, re.error):  # git passes over a malformed pattern too
             alone = GitIgnoreSpec.from_lines([line])

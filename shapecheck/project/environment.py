@@ -27,7 +27,7 @@ _EDITABLE_MAPPING = re.compile(r"^MAPPING\b.*?= (\{.*\})$", re.MULTILINE)
 
 def search_settings(settings: Settings) -> SearchSettings:
     sites = [*dict.fromkeys(folder.resolve() for folder in _site_folders(settings))]
-    explicit = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    explicit = [Path(each) for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each]
     installed = [*explicit, *(folder for each in sites for folder in (each, *_pth_entries(each)))]
     return SearchSettings(
         root=resolved(settings),

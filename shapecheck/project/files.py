@@ -1,6 +1,7 @@
 """The file system as one run sees it: looked at once, with unsaved buffers laid over it."""
 
-# ruff: noqa: PTH  (paths are plain strings here, as keys of the cache)
+# Paths are strings here, which is several times quicker in a warm run.
+# ruff: noqa: PTH100, PTH112, PTH116, PTH118, PTH120, PTH123, PTH202, PTH208
 from __future__ import annotations
 
 import os

@@ -1,6 +1,7 @@
 """The file patterns of the settings, which work as ruff's do."""
 
-# ruff: noqa: PTH  (paths are plain strings here, as keys of the cache)
+# Paths are strings here, which is several times quicker in a warm run.
+# ruff: noqa: PTH118, PTH119
 from __future__ import annotations
 
 import fnmatch

@@ -1,6 +1,7 @@
 """Which file an import means. Nothing is imported or run."""
 
-# ruff: noqa: PTH  (paths are plain strings here, as keys of the cache)
+# Paths are strings here, which is several times quicker in a warm run.
+# ruff: noqa: PTH118, PTH120, PTH122
 from __future__ import annotations
 
 import os

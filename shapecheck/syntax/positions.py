@@ -42,7 +42,7 @@ class _Recorder(CodegenState):
 def locate(
     module: cst.Module, wanted: Sequence[cst.CSTNode], cell: int | None = None, margin: int = 0
 ) -> list[Span]:
-    """The span of each node, without its own parentheses; of a compound statement, its first line."""
+    """Each node's span without its own parentheses. A compound statement has its first line."""
     recorder = _Recorder(module)
     module._codegen(recorder)
     text = "".join(recorder.tokens)
