@@ -38,6 +38,9 @@ class Claims:
         complaint = f"{what} is {_describe(real)}, but the rule says {claim!r}"
         if isinstance(claim, Tensor):
             self._add_tensor(claim, real, complaint)
+        elif hasattr(claim, "_fields") and not isinstance(real, tuple):
+            for name in claim._fields:
+                self.add(getattr(claim, name), getattr(real, name), f"{name} of {what}")
         elif isinstance(claim, tuple | list):
             _expect(isinstance(real, tuple | list), complaint)
             for name in getattr(claim, "_fields", ()):

@@ -4,27 +4,52 @@ from __future__ import annotations
 
 import argparse
 import importlib.util
+import os
 import sys
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from shapecheck.reporting.terminal import printable
+
 if TYPE_CHECKING:
     from shapecheck.executor.trials import Tally
 
+REQUIRED = ("torch", "numpy", "einops")
 COLUMNS = ("samples", "accepted", "decided", "caught", "missed", "crashes", "disagreements")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(argv)
-    if missing := [name for name in ("torch", "numpy") if not importlib.util.find_spec(name)]:
+    if missing := [name for name in REQUIRED if not importlib.util.find_spec(name)]:
         parser.error(f"{missing[0]} is not installed; install torch-shapecheck[verify]")
     if options.samples < 1:
         parser.error("--samples must be at least 1")
+    _require_device(parser, options.device)
+    if options.findings is None:
+        return _verify_rules(parser, options)
+    if options.operators:
+        parser.error("--findings takes paths, and no operators")
+    return _confirm_findings(parser, options)
 
+
+def _require_device(parser: argparse.ArgumentParser, device: str) -> None:
+    import torch
+
+    try:
+        kind = torch.device(device).type
+    except RuntimeError:
+        parser.error(f"{device!r} is not the name of a device")
+    present = torch.accelerator.current_accelerator()
+    if kind != "cpu" and (present is None or present.type != kind):
+        parser.error(f"there is no {kind} device here")
+
+
+def _verify_rules(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
     from shapecheck.executor.catalog import all_names, names_matching
     from shapecheck.executor.isolation import verify_all
     from shapecheck.executor.trials import Settings
@@ -36,6 +61,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     results = verify_all(names, Settings(options.seed, options.samples, options.device))
     tallies = list(tqdm(results, total=len(names), unit="op", leave=False, disable=None))
     return _report(tallies)
+
+
+def _confirm_findings(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
+    from shapecheck import SettingsError
+    from shapecheck.api import check_paths_uncached
+    from shapecheck.executor.confirmation import Answer, confirm_all
+
+    try:  # A cache on disk is no trusted source of expressions.
+        findings = check_paths_uncached(options.findings)
+    except SettingsError as error:
+        parser.error(str(error))
+    findings = [f for f in findings if f.severity == "error" or f.replay is not None]
+    confirmations = confirm_all([(f.code, f.replay) for f in findings], options.device)
+    counts = Counter[Answer]()
+    for finding, confirmation in zip(findings, confirmations, strict=True):
+        counts[confirmation.answer] += 1
+        place = f"{os.path.relpath(finding.path)}:{finding.line}:{finding.column}"
+        print(printable(f"{place}: {finding.code} {finding.message}"))
+        print(printable(f"    {confirmation.answer.value}: {confirmation.explanation}"))
+    print(", ".join(f"{answer.value}: {counts[answer]}" for answer in Answer), file=sys.stderr)
+    return 1 if counts[Answer.DISPUTED] else 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,6 +99,12 @@ def _parser() -> argparse.ArgumentParser:
         "--samples", type=int, default=100, help="for each spelling; default: %(default)s"
     )
     parser.add_argument("--device", default="cpu", help="default: %(default)s")
+    parser.add_argument(
+        "--findings",
+        nargs="+",
+        metavar="PATH",
+        help="check these files instead, and ask torch about each error found",
+    )
     return parser
 
 

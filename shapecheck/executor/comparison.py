@@ -10,9 +10,11 @@ from functools import cache
 from typing import Any
 
 from shapecheck.executor.calls import Call, Operand
+from shapecheck.executor.catalog import samplers_of
 from shapecheck.executor.claims import Claims, WrongClaimError
 from shapecheck.executor.disguise import Disguise
 from shapecheck.executor.real import Execution, module_source
+from shapecheck.executor.references import values_differ
 from shapecheck.rules.apply import apply_rules
 from shapecheck.rules.registry import all_rules
 from shapecheck.rules.require import ViolationError
@@ -29,7 +31,8 @@ CORE = frozenset(
 )
 
 _DEPENDS_ON_DEVICE_OR_VALUES = re.compile(
-    r"not implemented|without overflow|Expected dtype int64 for index|expected scalar type Long",
+    r"not implemented|without overflow|Expected dtype int64 for index|expected scalar type Long|"
+    r"not compiled with|NVIDIA driver|accelerator",
     re.IGNORECASE,
 )
 _SILENT_BUGS = "SHP9"
@@ -45,7 +48,9 @@ class Verdict:
 
 
 def compare(name: str, call: Call, execution: Execution, disguise_seed: str | None) -> Verdict:
-    comparison = _Comparison(name, call, execution, Disguise(disguise_seed))
+    comparison = _Comparison(
+        name, call, execution, Disguise(disguise_seed, _may_assume_batch(name))
+    )
     try:
         verdict = (
             comparison.of_rule() if call.source is None else comparison.of_program(call.source)
@@ -130,6 +135,9 @@ class _Comparison:
                 if isinstance(leaf, Tensor):
                     claims.add(afterwards.get(id(leaf), leaf), real, "an operand, afterwards,")
         claims.check()
+        is_concrete = isinstance(result, Tensor) and not self.disguise.hidden and decided
+        if is_concrete and values_differ(self.name, self.call, result, self.execution.result):
+            return Verdict(disagreement="wrong values: torch's differ from the reference's")
         return Verdict(decided, result=result)
 
     def _miss(self, error: Exception) -> Verdict:
@@ -137,6 +145,11 @@ class _Comparison:
             return Verdict()
         complaint = f"missed refusal: {error}" if is_core(self.name) else None
         return Verdict(missed=True, disagreement=complaint)
+
+
+def _may_assume_batch(name: str) -> bool:
+    """Layers take a caller's tensor of unknown rank to be batched."""
+    return any(".samples.nn" in sampler.__module__ for sampler in samplers_of(name))
 
 
 def _is_knowable(error: Exception, operands: Sequence[Operand]) -> bool:

@@ -30,7 +30,8 @@ _HIDDEN = ("sizes", "sizes", "sizes", "ranks", "ranks", "dtypes", "layouts", "ar
 class Disguise:
     """Without a seed nothing is hidden. With one, it picks what to hide, and how."""
 
-    def __init__(self, seed: str | None = None) -> None:
+    def __init__(self, seed: str | None = None, opaque_leads: bool = False) -> None:
+        self.opaque_leads = opaque_leads
         self.draw = draw = Draw(seed)
         self.hidden = set() if seed is None else {draw.choice(_HIDDEN), draw.choice(_HIDDEN)}
         self.source = draw.choice(list(Source))
@@ -118,7 +119,7 @@ class Disguise:
     def _lead(self, sizes: tuple[int, ...], rank: int) -> Lead:
         """A caller's tensor is taken not to enlarge others, so only such a one is called that."""
         is_usual = not self.hides_ones and 1 not in sizes and rank <= min(self._ranks)
-        lead = Lead(Source.AXIS if is_usual else Source.OPAQUE)
+        lead = Lead(Source.AXIS if is_usual and not self.opaque_leads else Source.OPAQUE)
         self.leads[lead] = sizes
         return lead
 

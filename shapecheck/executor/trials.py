@@ -49,7 +49,7 @@ class Tally:
 
     @property
     def problems(self) -> list[str]:
-        if self.reports or self.decided:
+        if self.reports or self.decided or _lacks_accelerator(self.name):
             return list(self.reports.values())
         return [f"none of the {self.accepted} calls that torch accepts got an answer"]
 
@@ -136,6 +136,10 @@ class _Trial:
             if found is not None and _kind(found) == _kind(complaint):
                 call, complaint, candidates = candidate, found, simplifications(candidate)
         return f"{complaint}\n\n{as_source(name, call)}"
+
+
+def _lacks_accelerator(name: str) -> bool:
+    return ("cuda" in name or "pin_memory" in name) and not torch.cuda.is_available()
 
 
 def _kind(complaint: str) -> str:

@@ -18,7 +18,7 @@ from shapecheck.tensors.facts import agree, equal
 from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE, Layout
 from shapecheck.tensors.sizes import Size
 from shapecheck.tensors.tensor import Tensor, show_size, unknown_tensor
-from shapecheck.tensors.unknowns import Lead
+from shapecheck.tensors.unknowns import Lead, UndecidedError
 
 _RANK_NAMES = {1: "a vector", 2: "a matrix", 3: "a batch of matrices, with 3 axes"}
 
@@ -114,6 +114,8 @@ def addmv(
     input: Tensor, mat: Tensor, vec: Tensor, *, beta: object = 1, alpha: object = 1
 ) -> Tensor:
     _require_ranks("addmv", mat, 2, vec, 1)
+    if mat.shape[0] == 0:  # the result may then take the addend's shape
+        raise UndecidedError
     return _added(input, mv(mat, vec), mat)
 
 

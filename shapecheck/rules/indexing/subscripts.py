@@ -32,7 +32,8 @@ def setitem(input: Tensor, index: object, value: object) -> Tensor:
     place = selection.result()
     if isinstance(value, Tensor) and 0 not in place.known_tail:
         require_assignable(value, place.dims)
-        if selection.pickers and not input.is_numpy and any(map(is_plural, value.known_tail)):
+        is_advanced = any(picker.known_tail for picker in selection.pickers)
+        if is_advanced and not input.is_numpy and any(map(is_plural, value.known_tail)):
             require_same_dtype(input, value)
     return input
 

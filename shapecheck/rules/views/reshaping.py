@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from shapecheck.findings import codes
 from shapecheck.rules.along import Dim, place_of, replace_axis, size_along
+from shapecheck.rules.memory_formats import layout_of_copy
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import (
     ViolationError,
     axis_of,
     require,
     require_min_rank,
-    require_rank,
     warn,
 )
 from shapecheck.rules.views.strides import NoView, Transposed, storage_order, view_strides
@@ -23,15 +23,12 @@ from shapecheck.tensors.layout import (
     CONTIGUOUS,
     OPAQUE,
     Layout,
-    channels_last,
     layout_of,
     row_major,
 )
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size, unknown_tensor
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
-
-_CHANNELS_LAST_RANKS = {MemoryFormat.CHANNELS_LAST: 4, MemoryFormat.CHANNELS_LAST_3D: 5}
 
 
 @rule("Tensor.view")
@@ -97,10 +94,9 @@ def unflatten(input: Tensor, dim: Dim, sizes: Sequence[Size | Many] | Unknown) -
 def contiguous(
     input: Tensor, *, memory_format: MemoryFormat | Unknown = MemoryFormat.CONTIGUOUS
 ) -> Tensor:
-    layout = CONTIGUOUS if memory_format is MemoryFormat.CONTIGUOUS else OPAQUE
-    if memory_format in _CHANNELS_LAST_RANKS:
-        require_rank(input, _CHANNELS_LAST_RANKS[memory_format])
-        layout = layout_of(input.shape, channels_last(input.shape))
+    if memory_format is MemoryFormat.PRESERVE:
+        return input.copy()
+    layout = layout_of_copy(input, memory_format)
     return _same_elements(input, input.dims, layout)
 
 
