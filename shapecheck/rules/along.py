@@ -33,7 +33,7 @@ def place_of(tensor: Tensor, dim: Dim) -> int | None:
 def size_along(tensor: Tensor, dim: Dim) -> Size:
     place = place_of(tensor, dim)
     size = None if place is None else tensor.dims[place]
-    return opaque() if size is None or isinstance(size, Lead) else size
+    return _any_of(tensor.known_tail) if size is None or isinstance(size, Lead) else size
 
 
 def replace_axis(tensor: Tensor, dim: Dim, *sizes: Size) -> Dims:
@@ -43,8 +43,7 @@ def replace_axis(tensor: Tensor, dim: Dim, *sizes: Size) -> Dims:
         return (*tensor.dims[:place], *sizes, *tensor.dims[place + 1 :])
     tail = tensor.known_tail
     kept = () if isinstance(dim, Unknown) else tail[dim + 1 :]
-    least = int(all(at_most(1, size) for size in (*tail, *sizes)))
-    unsure = [opaque(least) for _ in range(len(tail) - len(kept) - 1 + len(sizes))]
+    unsure = [_any_of(tail + sizes) for _ in range(len(tail) - len(kept) - 1 + len(sizes))]
     return (*([Lead()] if tensor.rank is None else []), *unsure, *kept)
 
 
@@ -88,3 +87,7 @@ def share_leads(tensors: Sequence[Tensor]) -> None:
     ranked = sorted(leads, key=lambda lead: -lead.source)
     for lead in ranked[1:]:
         scope().learn(lead, (ranked[0],))
+
+
+def _any_of(sizes: Sequence[Size]) -> Size:
+    return opaque(least=int(all(at_most(1, size) for size in sizes)))

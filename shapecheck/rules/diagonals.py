@@ -7,13 +7,11 @@ from shapecheck.rules.joining import listed_and_repeated, with_at_least
 from shapecheck.rules.reductions.totals import accumulated_dtype
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import axis_of, refuse, require, require_min_rank, require_rank
-from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.elementwise import result_dtype
 from shapecheck.tensors.facts import agree, at_most, maximum, minimum
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque, total
 from shapecheck.tensors.tensor import Tensor, unknown_tensor
-from shapecheck.tensors.unknowns import Many
 
 
 @rule("Tensor.tril_ Tensor.triu_", form=Form.IN_PLACE)
@@ -79,16 +77,14 @@ def trace(input: Tensor) -> Tensor:
 
 
 @rule("torch.block_diag")
-def block_diag(*tensors: Tensor | Many) -> Tensor:
-    listed, repeated = listed_and_repeated(tensors)
+def block_diag(*tensors: Tensor) -> Tensor:
+    listed, _ = listed_and_repeated(tensors)
     for tensor in listed:
         if len(tensor.known_tail) > 2:
             refuse(codes.TENSOR_RANK, f"{tensor} must have at most 2 axes")
     blocks = [with_at_least(tensor, 2).known_tail for tensor in listed]
     shape = [total(block[axis] for block in blocks) for axis in (0, 1)]
-    if repeated:
-        shape = [size + opaque(least=0) for size in shape]
-    return Tensor(shape, ANY_DTYPE if repeated else result_dtype(*listed))
+    return Tensor(shape, result_dtype(*listed))
 
 
 @rule("torch.vander")

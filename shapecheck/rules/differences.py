@@ -14,7 +14,7 @@ from shapecheck.tensors.dtypes import ANY_DTYPE, Kind, promote
 from shapecheck.tensors.elementwise import Scalar, to_floating
 from shapecheck.tensors.facts import agree, at_most, equal, fits, maximum
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.sizes import Size
+from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, UndecidedError, Unknown
 
@@ -55,14 +55,14 @@ def gradient(
         lambda: f"{input} needs at least {edge_order + 1} elements along each axis differentiated",
     )
     steps = spacing if isinstance(spacing, tuple | list) else [spacing] * len(axes)
+    if any(isinstance(step, Many) for step in steps):
+        steps = [Unknown()] * len(axes)
     require(
-        len(steps) == len(axes) or any(isinstance(step, Many) for step in steps),
+        len(steps) == len(axes),
         codes.INVALID_ARGUMENT,
         lambda: f"spacing must have one entry for each of the {len(axes)} axes differentiated",
     )
-    is_plain = all(step is None or isinstance(step, int | float) for step in steps)
-    dtype = to_floating(input.dtype) if is_plain else ANY_DTYPE
-    return tuple(input.new(dtype=dtype, layout=OPAQUE) for _ in axes)
+    return tuple(_derivative(input, axis, step) for axis, step in zip(axes, steps, strict=True))
 
 
 @rule("torch.cumulative_trapezoid")
@@ -95,6 +95,14 @@ def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Scalar = 1, dim: int = 
         return y.new(replace_axis(y, dim), ANY_DTYPE, OPAQUE)
     areas = cumulative_trapezoid(y, x, dim=dim)
     return areas.new(replace_axis(areas, dim), layout=OPAQUE)
+
+
+def _derivative(tensor: Tensor, axis: int, step: object) -> Tensor:
+    """Coordinates that do not fit the axis are not always refused, and then change its size."""
+    if step is None or isinstance(step, int | float):
+        return tensor.new(dtype=to_floating(tensor.dtype), layout=OPAQUE)
+    does_fit = isinstance(step, Tensor) and step.dims == (tensor.shape[axis],)
+    return tensor.new(None if does_fit else replace_axis(tensor, axis, opaque()), ANY_DTYPE, OPAQUE)
 
 
 def _intervals(tensor: Tensor, dim: int) -> Tensor:

@@ -12,13 +12,14 @@ from typing import NoReturn
 
 from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast_dims
+from shapecheck.rules.joining import as_tensor
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import ViolationError, refuse, require_same_dtype
 from shapecheck.tensors.dtypes import ANY_DTYPE, ANY_INTEGER, INT64, DType, Kind, promote
 from shapecheck.tensors.facts import agree, equal, is_plural
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque
-from shapecheck.tensors.tensor import Dims, Tensor, show_size, tensor_behind
+from shapecheck.tensors.tensor import Dims, Tensor, show_size
 from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
 ELLIPSIS = "..."
@@ -53,11 +54,10 @@ def einsum(*args: object) -> Tensor:
 
 
 def operand_of(value: object) -> Tensor:
-    if isinstance(value, Unknown) and not value.is_number:
-        return tensor_behind(value)
-    if not isinstance(value, Tensor) or value.is_numpy:
+    tensor = as_tensor(value)
+    if tensor.is_numpy:
         raise UndecidedError
-    return value
+    return tensor
 
 
 @lru_cache(maxsize=1024)

@@ -6,37 +6,37 @@ import math
 from collections.abc import Sequence
 
 from shapecheck.findings import codes
-from shapecheck.rules.broadcasting import broadcast, broadcast_dims
+from shapecheck.rules.broadcasting import broadcast, broadcast_dims, require_expandable
 from shapecheck.rules.joining import with_at_least
+from shapecheck.rules.reductions.totals import accumulated_dtype
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require, require_kind, require_rank, require_same_dtype
 from shapecheck.rules.views.unit_axes import expanded
-from shapecheck.tensors.dtypes import INT64, Kind
+from shapecheck.tensors.dtypes import INT64, Kind, either_dtype
 from shapecheck.tensors.facts import at_most, resolve
 from shapecheck.tensors.layout import OPAQUE, Strides
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, show_dims, unknown_tensor
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
 # Binomial coefficients beyond this are not worked out.
 MAX_CHOSEN = 64
 
 
 @rule("torch.meshgrid")
-def meshgrid(*tensors: Tensor | Many, indexing: str | None = None) -> tuple[Tensor | Many, ...]:
+def meshgrid(*tensors: Tensor, indexing: str | None = None) -> tuple[Tensor, ...]:
     require(
         indexing in (None, "ij", "xy"),
         codes.INVALID_ARGUMENT,
         lambda: f"indexing must be 'ij' or 'xy', not {indexing!r}",
     )
-    listed = [tensor for tensor in tensors if isinstance(tensor, Tensor)]
-    if not listed or len(listed) < len(tensors):
-        return (Many(unknown_tensor),)
-    dtype = require_same_dtype(*listed)
-    axes = list(range(len(listed)))
+    if not tensors:
+        raise UndecidedError
+    dtype = require_same_dtype(*tensors)
+    axes = list(range(len(tensors)))
     if indexing == "xy":
         axes[:2] = axes[1::-1]
-    lengths = [_length_of(tensor) for tensor in listed]
+    lengths = [_length_of(tensor) for tensor in tensors]
     shape = tuple(lengths[axis] for axis in axes)
 
     def spread(tensor: Tensor, own: int) -> Tensor:
@@ -47,7 +47,7 @@ def meshgrid(*tensors: Tensor | Many, indexing: str | None = None) -> tuple[Tens
         grid.dtype = tensor.dtype if tensor.dtype.kind is not None else dtype
         return grid
 
-    return tuple(map(spread, listed, axes))
+    return tuple(map(spread, tensors, axes))
 
 
 @rule("torch.cartesian_prod")
@@ -103,6 +103,13 @@ def broadcast_shapes(*shapes: Size | Sequence[Size | Lead] | Unknown) -> TorchSi
         both = f"the shapes {show_dims(dims)} and {show_dims(own)}"
         dims = broadcast_dims(dims, own, both.__str__)
     return TorchSize(dims)
+
+
+@rule("Tensor.sum_to_size")
+def sum_to_size(input: Tensor, *size: Size) -> Tensor:
+    """The reverse of broadcasting. It hands back its input if there is nothing to sum."""
+    require_expandable(Tensor(size, input.dtype), input.dims, codes.EXPAND_SIZE)
+    return Tensor(size, either_dtype(accumulated_dtype(input, None), input.dtype), OPAQUE)
 
 
 def _register_at_least(rank: int) -> None:

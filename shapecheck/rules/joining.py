@@ -34,7 +34,7 @@ from shapecheck.tensors.sizes import Poly, Size, Source, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_size, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
 
-Tensors = Sequence[Tensor | Many]
+Tensors = Sequence[Tensor | Unknown | Many]
 
 
 @rule("torch.cat torch.concat torch.concatenate", out="castable")
@@ -128,7 +128,7 @@ def pad_sequence(
     padding_side: object = "right",
 ) -> Tensor:
     listed, repeated = listed_and_repeated(sequences)
-    first = sequences[0] if isinstance(sequences[0], Tensor) else None
+    first = None if isinstance(sequences[0], Many) else listed[0]
     dtype = first.dtype if first else reduce(either_dtype, (t.dtype for t in listed + repeated))
     model = first or _join_alternatives(listed + repeated, 0)
     if model is None or model.rank is None:
@@ -158,10 +158,18 @@ def with_at_least(tensor: Tensor, rank: int) -> Tensor:
     return _with_last_axis(tensor) if rank == 3 else tensor
 
 
+def as_tensor(value: object) -> Tensor:
+    if isinstance(value, Unknown) and not value.is_number:
+        return tensor_behind(value)
+    if not isinstance(value, Tensor):
+        raise UndecidedError
+    return value
+
+
 def listed_and_repeated(tensors: Tensors) -> tuple[list[Tensor], list[Tensor]]:
     """The operands that are surely there, and one from each run of unknown length."""
-    listed = [tensor for tensor in tensors if isinstance(tensor, Tensor)]
-    repeated = [_element_of(run) for run in tensors if isinstance(run, Many)]
+    listed = [as_tensor(item) for item in tensors if not isinstance(item, Many)]
+    repeated = [as_tensor(run.element()) for run in tensors if isinstance(run, Many)]
     if not tensors or any(tensor.is_numpy for tensor in listed + repeated):
         raise UndecidedError
     return listed, repeated
@@ -200,20 +208,13 @@ def _with_last_axis(tensor: Tensor) -> Tensor:
     return tensor.viewed((*tensor.shape, 1), lambda old: (*old, 1), keeps_all=True)
 
 
-def _element_of(run: Many) -> Tensor:
-    element = run.element()
-    if isinstance(element, Unknown) and not element.is_number:
-        return tensor_behind(element)
-    if not isinstance(element, Tensor):
-        raise UndecidedError
-    return element
-
-
 def _each(tensors: Tensors, change: Callable[[Tensor], Tensor]) -> Tensors:
     def changed(run: Many) -> Many:
-        return Many(lambda: change(_element_of(run)))
+        return Many(lambda: change(as_tensor(run.element())))
 
-    return [change(item) if isinstance(item, Tensor) else changed(item) for item in tensors]
+    return [
+        changed(item) if isinstance(item, Many) else change(as_tensor(item)) for item in tensors
+    ]
 
 
 def _may_be_skipped(tensor: Tensor) -> bool:
@@ -347,7 +348,7 @@ def _looks_channels_last(tensor: Tensor) -> bool | None:
 
 def _is_channels_last_order(shape: Shape, strides: Strides) -> bool | None:
     """The stride of an axis of size 1 counts too, but is not tracked well enough to tell."""
-    conditions = []
+    conditions: list[bool | None] = []
     reach: Size = 1
     for axis in (1, *range(len(shape) - 1, 1, -1), 0):
         if equal(shape[axis], 1):

@@ -45,7 +45,7 @@ def split(input: Tensor, split_size: Sections, dim: Dim = 0) -> Pieces:
         lambda: f"cannot split {input} into pieces of size {show_size(split_size)}",
         "the size of a piece must be positive",
     )
-    if at_most(size, split_size):
+    if equal(size, 0) or at_most(size, split_size):
         return (part_along(input, dim, size),)
     count = resolve(ceil_divide(size, split_size))
     if divisible(size, split_size):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck.executor.calls import Call, call
 from shapecheck.executor.catalog import samples
-from shapecheck.executor.draw import INTEGERS, Draw
+from shapecheck.executor.draw import DTYPES, INTEGERS, Draw
 
 
 @samples("torch.meshgrid")
@@ -36,6 +36,12 @@ def broadcast_several(draw: Draw) -> Call:
     shape = draw.shape()
     shapes = [draw.broadcastable(shape) for _ in range(draw.integer(1, 3))]
     return call(*(shapes if draw.op == "broadcast_shapes" else map(draw.tensor, shapes)))
+
+
+@samples("Tensor.sum_to_size")
+def sum_to_size(draw: Draw) -> Call:
+    tensor = draw.tensor(dtype=DTYPES)
+    return call(tensor, draw.broadcastable(tensor.shape))
 
 
 @samples("torch.atleast_1d torch.atleast_2d torch.atleast_3d")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from shapecheck.rules.einops.operands import christen, matched
 from shapecheck.rules.einops.patterns import (
     Anonymous,
+    Side,
     parse_side,
     refuse_pattern,
     require_distinct,
@@ -26,7 +27,7 @@ def einsum(*tensors_and_pattern: object) -> Tensor:
     *tensors, pattern = tensors_and_pattern or (None,)
     if not isinstance(pattern, str):
         raise UndecidedError
-    equation = parse_contraction(pattern)
+    equation = _parse_contraction(pattern)
     result = contract(equation, [operand_of(tensor) for tensor in tensors])
     for size, name in zip(result.known_tail[::-1], equation.output[::-1], strict=False):
         if name == ELLIPSIS:
@@ -37,8 +38,7 @@ def einsum(*tensors_and_pattern: object) -> Tensor:
 
 @rule("einops.parse_shape")
 def parse_shape(x: Tensor, pattern: str) -> dict[str, Size]:
-    side = parse_side(pattern, pattern)
-    require_distinct(side, pattern)
+    side = _parse_names(pattern)
     groups = [item for item in side if not isinstance(item, str)]
     if (ELLIPSIS,) in groups:
         raise UndecidedError
@@ -57,7 +57,14 @@ def parse_shape(x: Tensor, pattern: str) -> dict[str, Size]:
 
 
 @lru_cache(maxsize=1024)
-def parse_contraction(text: str) -> Equation:
+def _parse_names(text: str) -> Side:
+    side = parse_side(text, text)
+    require_distinct(side, text)
+    return side
+
+
+@lru_cache(maxsize=1024)
+def _parse_contraction(text: str) -> Equation:
     left, right = split_at_arrow(text)
     inputs = tuple(_parse_term(side, text) for side in left.split(","))
     return checked_equation(text, inputs, _parse_term(right, text))

@@ -7,12 +7,12 @@ from functools import reduce
 
 from shapecheck.rules.einops.patterns import refuse_pattern
 from shapecheck.rules.einsum import ELLIPSIS, around_ellipsis
+from shapecheck.rules.joining import Tensors
 from shapecheck.tensors.dtypes import ANY_DTYPE, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly, Size
 from shapecheck.tensors.tensor import Dims, Tensor
-from shapecheck.tensors.unknowns import Many
 
 
 def matched(
@@ -38,9 +38,7 @@ def christen(size: Size, name: object) -> None:
             symbol.name = name
 
 
-def joined(
-    tensors: Sequence[Tensor | Many], join: Callable[[Sequence[Tensor | Many]], Tensor]
-) -> Tensor:
+def joined(tensors: Tensors, join: Callable[[Tensors], Tensor]) -> Tensor:
     """Apply a rule of torch's that joins tensors, also to NumPy arrays."""
     arrays = [tensor for tensor in tensors if isinstance(tensor, Tensor) and tensor.is_numpy]
     if not arrays:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from shapecheck.rules.einops.operands import christen, joined, matched
 from shapecheck.rules.einops.patterns import parse_packing, refuse_pattern
 from shapecheck.rules.einsum import ELLIPSIS, followed_by
-from shapecheck.rules.joining import cat
+from shapecheck.rules.joining import Tensors, as_tensor, cat
 from shapecheck.rules.registry import rule
 from shapecheck.rules.views.parts import part_along
 from shapecheck.rules.views.reshaping import reshaped
@@ -20,16 +18,17 @@ from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
 
 @rule("einops.pack")
-def pack(tensors: Sequence[Tensor | Many] | Unknown, pattern: str) -> tuple[Tensor, list[object]]:
+def pack(tensors: Tensors | Unknown, pattern: str) -> tuple[Tensor, list[object]]:
     names = parse_packing(pattern)
     axis = names.index(ELLIPSIS)
     flat: list[Tensor | Many] = []
     shapes: list[object] = []
-    for tensor in [Many()] if isinstance(tensors, Unknown) else tensors:
-        if isinstance(tensor, Many):
+    for item in [Many()] if isinstance(tensors, Unknown) else tensors:
+        if isinstance(item, Many):
             flat.append(Many(lambda: Tensor([opaque() for _ in names], ANY_DTYPE, OPAQUE)))
             shapes.append(Many())
             continue
+        tensor = as_tensor(item)
         before, packed, after = matched(tensor, names, pattern)
         flat.append(reshaped(tensor, (*before, _length_of(packed), *after)))
         shapes.append(packed if tensor.is_numpy else TorchSize(packed))

@@ -64,7 +64,6 @@ def split_at_arrow(text: str) -> tuple[str, str]:
     return left, right
 
 
-@lru_cache(maxsize=1024)
 def parse_side(side: str, text: str) -> Side:
     """Axes may repeat here, and may be named `_`. `text` is the whole pattern, for messages."""
     if "…" in side:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import reduce as fold
 
 from shapecheck.rules.along import exact_share
@@ -17,7 +17,7 @@ from shapecheck.rules.einops.patterns import (
     show_group,
 )
 from shapecheck.rules.einsum import ELLIPSIS, followed_by
-from shapecheck.rules.joining import stack
+from shapecheck.rules.joining import Tensors, stack
 from shapecheck.rules.reductions.totals import accumulated_dtype, truth
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require_kind
@@ -27,9 +27,9 @@ from shapecheck.tensors.facts import agree, at_most, divides, equal, note_axis
 from shapecheck.tensors.layout import OPAQUE, Strides
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor, show_size, tensor_behind
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
-Input = Tensor | Sequence[Tensor | Many] | Unknown
+Input = Tensor | Tensors | Unknown
 Runs = dict[Axis, Dims]  # one size for each elementary axis, and any number for the ellipsis
 
 _REDUCTIONS = ("min", "max", "sum", "mean", "prod", "any", "all")
