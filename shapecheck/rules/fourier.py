@@ -11,7 +11,7 @@ from shapecheck.rules.along import place_of, replace_axis, size_along
 from shapecheck.rules.flips import rolled
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import axes_of, require, require_kind, require_min_rank, require_shape
-from shapecheck.tensors.dtypes import ANY_COMPLEX, DType, Kind, promote, to_complex, to_real
+from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind, promote, to_complex, to_real
 from shapecheck.tensors.elementwise import to_floating
 from shapecheck.tensors.facts import agree, at_most, equal, fits
 from shapecheck.tensors.layout import OPAQUE
@@ -143,19 +143,18 @@ def stft(
         lambda: f"{input} is shorter than n_fft={show_size(n_fft)}",
     )
     frames = 1 + (length - n_fft) // hop if align_to_window is None else opaque()
-    dtype = promote(input.dtype, window.dtype) if isinstance(window, Tensor) else input.dtype
-    if return_complex is None:
-        require(
-            dtype.kind is not Kind.FLOAT or isinstance(window, Unknown),
-            codes.INVALID_ARGUMENT,
-            lambda: f"stft of the real signal {input.name} needs return_complex",
-            "pass return_complex=True",
-        )
+    dtype = _windowed_dtype(input, window)
+    require(
+        return_complex is not None or dtype.kind is not Kind.FLOAT,
+        codes.INVALID_ARGUMENT,
+        lambda: f"stft of the real signal {input.name} needs return_complex",
+        "pass return_complex=True",
+    )
     if onesided is None and dtype.kind is not None:
-        onesided = dtype.kind is not Kind.COMPLEX  # an unknown window is taken to be real
+        onesided = dtype.kind is not Kind.COMPLEX
     bins = n_fft // 2 + 1 if onesided is True else n_fft if onesided is False else opaque()
     dims = (*input.dims[:-1], bins, frames)
-    dtype = ANY_COMPLEX if isinstance(window, Unknown) else to_complex(dtype)
+    dtype = to_complex(dtype)
     if return_complex is False:
         return Tensor((*dims, 2), to_real(dtype), OPAQUE)
     return Tensor(dims, dtype, OPAQUE)
@@ -190,8 +189,7 @@ def istft(
         )
     if length is None and isinstance(center, bool):
         length = n_fft + hop * (frames - 1) - 2 * (n_fft // 2) * center
-    dtype = promote(input.dtype, window.dtype) if isinstance(window, Tensor) else input.dtype
-    dtype = ANY_COMPLEX if isinstance(window, Unknown) else to_complex(dtype)
+    dtype = to_complex(_windowed_dtype(input, window))
     if not isinstance(length, Size) or at_most(length, -1):
         length = opaque(least=0)
     dims = (*input.dims[:-2], length)
@@ -224,6 +222,12 @@ def _require_points(tensor: Tensor, length: Size) -> None:
         codes.INVALID_ARGUMENT,
         lambda: f"cannot transform {tensor} with a signal length of {show_size(length)}",
     )
+
+
+def _windowed_dtype(tensor: Tensor, window: Tensor | Unknown | None) -> DType:
+    if window is None:
+        return tensor.dtype
+    return promote(tensor.dtype, window.dtype) if isinstance(window, Tensor) else ANY_DTYPE
 
 
 def _checked_hop(

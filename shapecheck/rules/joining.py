@@ -18,7 +18,16 @@ from shapecheck.rules.along import (
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import axis_of, refuse
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType, either_dtype, promote
-from shapecheck.tensors.facts import agree, at_most, either, equal, resolve
+from shapecheck.tensors.facts import (
+    agree,
+    at_most,
+    differs,
+    either,
+    equal,
+    is_plural,
+    maximum,
+    resolve,
+)
 from shapecheck.tensors.layout import (
     ASSUMED_CONTIGUOUS,
     CONTIGUOUS,
@@ -56,8 +65,9 @@ def cat(tensors: Tensors, dim: Dim = 0) -> Tensor:
         return unknown_tensor(dtype)
     aligned = [tensor for tensor in joined if tensor is model or _has_to_fit(tensor, model)]
     _require_same_sizes(model, aligned, dim, "concatenate")
+    fitted = set(aligned)
     sizes = [
-        size_along(tensor, dim) if tensor in aligned else _size_unless_skipped(tensor, dim)
+        size_along(tensor, dim) if tensor in fitted else _size_unless_skipped(tensor, dim)
         for tensor in joined
     ]
     if repeated:
@@ -133,9 +143,16 @@ def pad_sequence(
     model = first or _join_alternatives(listed + repeated, 0)
     if model is None or model.rank is None:
         return Tensor((Lead(), opaque(), opaque()), dtype)
-    lengths = [resolve(size_along(tensor, 0)) for tensor in listed]
-    longest = [size for size in lengths if all(at_most(other, size) for other in lengths)]
-    length = longest[0] if longest and not repeated else opaque()
+    for tensor in listed if first else ():
+        pairs = zip(tensor.known_tail[:0:-1], model.shape[:0:-1], strict=False)
+        if any(is_plural(own) and differs(own, wanted) for own, wanted in pairs):
+            refuse(
+                codes.CONCAT_SIZE,
+                f"cannot pad {model} and {tensor} to one length: they differ beyond dim 0",
+                "pad_sequence pads only the first axis; move the one that varies there",
+            )
+    lengths = (size_along(tensor, 0) for tensor in listed)
+    length = opaque() if repeated else reduce(maximum, lengths)
     count = len(listed) + opaque(least=int(not listed)) if repeated else len(listed)
     front = (count, length) if batch_first else (length, count)
     return Tensor((*front, *model.shape[1:]), dtype)
@@ -223,7 +240,8 @@ def _may_be_skipped(tensor: Tensor) -> bool:
     if len(tail) != 1:
         return not tail
     size = resolve(tail[0])
-    whole = size.symbol if isinstance(size, Poly) else None
+    # The last size of a tensor of unknown rank is often made up, without a thought for zero.
+    whole = size.symbol if isinstance(size, Poly) and tensor.rank is None else None
     return equal(size, 0) is not False or (whole is not None and whole.source < Source.PARAMETER)
 
 

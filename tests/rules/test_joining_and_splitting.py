@@ -78,6 +78,8 @@ def test_symbolic_result(name, args, expected):
     [
         ("torch.cat", ([t(B, T, D), t(B, T, 2 * D)], 1), "D against 2*D at dim 2"),
         ("torch.cat", ([t(B, T, D), t(B, D)], -1), "number of axes"),
+        ("torch.cat", ([t(B, D), t(B)], 1), "number of axes"),
+        ("torch.nn.utils.rnn.pad_sequence", ([t(80, 5), t(80, 7)],), "beyond dim 0"),
         ("torch.cat", (t(B, D), t(B, D)), "list of tensors"),
         ("torch.stack", ([t(..., D), t(..., D + 1)],), "D against D + 1 at dim -1"),
         ("Tensor.split", (t(B, 3 * D), [D, D], 1), "add up to 2*D"),

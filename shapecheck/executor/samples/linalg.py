@@ -32,7 +32,8 @@ def _sides(draw: Draw, system: Operand, left: bool = True) -> Operand:
 
 
 def _pivots(draw: Draw, shape: Sequence[int]) -> Operand:
-    return draw.index(shape, 2, "int32", low=1)
+    """LAPACK may be handed these as they lie, so strided ones can crash torch."""
+    return draw.tensor(shape, "int32", contiguous=True, between=(1, 2))
 
 
 @samples(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
 from shapecheck.rules.einops.patterns import refuse_pattern
@@ -11,8 +11,9 @@ from shapecheck.rules.joining import Tensors
 from shapecheck.tensors.dtypes import ANY_DTYPE, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.sizes import Poly, Size
+from shapecheck.tensors.sizes import Poly, Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor
+from shapecheck.tensors.unknowns import Lead
 
 
 def matched(
@@ -28,6 +29,11 @@ def matched(
             "name each axis of the input once, counting a group in parentheses as one",
         )
     return around_ellipsis(side, tensor)
+
+
+def length_of(dims: Iterable[Size | Lead]) -> Size:
+    """The size of these axes once they are merged."""
+    return product(opaque() if isinstance(size, Lead) else size for size in dims)
 
 
 def christen(size: Size, name: object) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck.rules.einops.operands import christen, joined, matched
+from shapecheck.rules.einops.operands import christen, joined, length_of, matched
 from shapecheck.rules.einops.patterns import parse_packing, refuse_pattern
 from shapecheck.rules.einsum import ELLIPSIS, followed_by
 from shapecheck.rules.joining import Tensors, as_tensor, cat
@@ -12,7 +12,7 @@ from shapecheck.rules.views.reshaping import reshaped
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import agree, at_most, equal
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.sizes import Size, opaque, product, total
+from shapecheck.tensors.sizes import Size, opaque, total
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, resolve_dims, show_size
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
@@ -30,7 +30,7 @@ def pack(tensors: Tensors | Unknown, pattern: str) -> tuple[Tensor, list[object]
             continue
         tensor = as_tensor(item)
         before, packed, after = matched(tensor, names, pattern)
-        flat.append(reshaped(tensor, (*before, _length_of(packed), *after)))
+        flat.append(reshaped(tensor, (*before, length_of(packed), *after)))
         shapes.append(packed if tensor.is_numpy else TorchSize(packed))
     result = joined(flat, lambda parts: cat(parts, axis))
     for size, name in zip(result.known_tail[::-1], names[::-1], strict=False):
@@ -48,7 +48,7 @@ def unpack(tensor: Tensor, packed_shapes: object, pattern: str) -> list[Tensor |
     if any(isinstance(shape, Many) for shape in given):
         return [Many(lambda: tensor.new((Lead(), *after), layout=OPAQUE))]
     shapes = [_dims_of(shape) for shape in given]
-    lengths = [_length_of(shape) for shape in shapes]
+    lengths = [length_of(shape) for shape in shapes]
     is_filled = all(equal(other, 0) is False for other in before + after)
     if shapes and is_filled and not agree(total(lengths), size):
         refuse_pattern(
@@ -73,7 +73,3 @@ def _dims_of(shape: object) -> Dims:
         else:
             dims += (size if isinstance(size, Size) and not at_most(size, -1) else opaque(0),)
     return resolve_dims(dims)
-
-
-def _length_of(dims: Dims) -> Size:
-    return product(opaque() if isinstance(size, Lead) else size for size in dims)

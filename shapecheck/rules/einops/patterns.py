@@ -14,6 +14,7 @@ from shapecheck.rules.require import refuse
 from shapecheck.tensors.unknowns import UndecidedError
 
 MAX_DIGITS = 18
+MAX_LENGTH = 2000
 
 _TOKEN = re.compile(r"(?:\w|\.\.\.)+|[^ ]", re.DOTALL)
 
@@ -66,8 +67,9 @@ def split_at_arrow(text: str) -> tuple[str, str]:
 
 def parse_side(side: str, text: str) -> Side:
     """Axes may repeat here, and may be named `_`. `text` is the whole pattern, for messages."""
-    if "…" in side:
-        raise UndecidedError  # einops uses this character internally, with erratic results
+    # einops uses the one-character ellipsis internally, and takes it with erratic results.
+    if "…" in side or len(side) > MAX_LENGTH:
+        raise UndecidedError
     if side.count(ELLIPSIS) > 1:
         refuse_pattern(text, "one of its sides holds `...` twice")
     items: list[Group | str] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import reduce as fold
 
 from shapecheck.rules.along import exact_share
-from shapecheck.rules.einops.operands import christen, joined, matched
+from shapecheck.rules.einops.operands import christen, joined, length_of, matched
 from shapecheck.rules.einops.patterns import (
     Anonymous,
     Axis,
@@ -25,7 +25,7 @@ from shapecheck.rules.views.reshaping import reshaped
 from shapecheck.tensors.dtypes import ANY_DTYPE, ANY_INTEGER, BOOL, DType, Kind, either_dtype
 from shapecheck.tensors.facts import agree, at_most, divides, equal, note_axis
 from shapecheck.tensors.layout import OPAQUE, Strides
-from shapecheck.tensors.sizes import Size, opaque, product
+from shapecheck.tensors.sizes import Size, product
 from shapecheck.tensors.tensor import Dims, Tensor, show_size, tensor_behind
 from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
@@ -63,7 +63,7 @@ def _transform(
     _require_consistent(pattern, operation, lengths)
     runs = _elementary_sizes(tensor, pattern, lengths)
     dims = _concatenated(
-        runs[item] if isinstance(item, str) else (_length_of(item, runs),) for item in pattern.right
+        runs[item] if isinstance(item, str) else (_merged(item, runs),) for item in pattern.right
     )
     dropped = [runs[axis] for axis in pattern.inputs if axis not in pattern.outputs]
     if any(dropped):
@@ -144,9 +144,8 @@ def _infer(tensor: Tensor, text: str, group: Group, size: Size, sizes: dict[Axis
         sizes[left_open[0]] = exact_share(size, known)
 
 
-def _length_of(group: Group, runs: Runs) -> Size:
-    sizes = (size for axis in group for size in runs[axis])
-    return product(opaque() if isinstance(size, Lead) else size for size in sizes)
+def _merged(group: Group, runs: Runs) -> Size:
+    return length_of(size for axis in group for size in runs[axis])
 
 
 def _concatenated(runs: Iterable[Dims]) -> Dims:
