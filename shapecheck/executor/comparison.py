@@ -35,6 +35,7 @@ _DEPENDS_ON_DEVICE_OR_VALUES = re.compile(
     r"not compiled with|NVIDIA driver|accelerator",
     re.IGNORECASE,
 )
+_RETURN_NOTHING = ("__setitem__", "ndarray.resize")
 _SILENT_BUGS = "SHP9"
 
 
@@ -126,7 +127,7 @@ class _Comparison:
         claims = Claims(self.disguise, any(0 in o.shape for o in self.call.operands()))
         afterwards = {id(before): after for before, after in changed or ()}
         result = afterwards.get(id(result), result)
-        if not self.name.endswith("__setitem__"):
+        if not self.name.endswith(_RETURN_NOTHING):
             claims.add(result, self.execution.result, "the result")
         if changed is not None and self.abstract is not None:
             for leaf, real in zip(

@@ -126,9 +126,7 @@ class Disguise:
 
 def abstract_constant(value: Any) -> Any:
     """What the interpreter has in place of a constant of torch's or NumPy's."""
-    if isinstance(value, type) and issubclass(value, np.generic):
-        value = np.dtype(value)
-    if isinstance(value, torch.dtype | np.dtype):
+    if isinstance(value, torch.dtype | np.dtype) or _is_scalar_type(value):
         return dtype_named(value)
     if isinstance(value, torch.memory_format):
         return MemoryFormat(str(value).removeprefix("torch."))
@@ -137,5 +135,10 @@ def abstract_constant(value: Any) -> Any:
     return Device() if isinstance(value, torch.device) else value
 
 
+def _is_scalar_type(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, np.generic)
+
+
 def dtype_named(dtype: Any) -> DType:
+    dtype = np.dtype(dtype) if _is_scalar_type(dtype) else dtype
     return BY_NAME.get(str(dtype).removeprefix("torch."), ANY_DTYPE)

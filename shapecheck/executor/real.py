@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 import contextlib
 import operator
+import os
 import pkgutil
+import re
 import textwrap
 import warnings
 from collections.abc import Callable
@@ -23,6 +25,7 @@ IMPORTS = (
     "import numpy as np\nimport torch\nimport torch.nn.functional as F\nfrom torch import nn\n"
 )
 
+_BAD_VALUE = re.compile(r"out of (DATA )?(bounds|range)|between 0 and 1|Class values|probability")
 _RECEIVERS = {"Tensor": torch.Tensor, "ndarray": np.ndarray}
 _UNARY = {"__neg__", "__pos__", "__abs__", "__invert__", "__index__"}
 
@@ -36,6 +39,17 @@ class Execution:
 
 
 def execute(name: str, call: Call, device: str) -> Execution:
+    """An accelerator meets a bad index with an assertion that ruins the process, so ask the CPU."""
+    execution = _execute(name, call, "cpu")
+    if device == "cpu" or _BAD_VALUE.search(str(execution.error)):
+        return execution
+    execution = _execute(name, call, device)
+    if "device-side assert" in str(execution.error):
+        os._exit(1)
+    return execution
+
+
+def _execute(name: str, call: Call, device: str) -> Execution:
     arguments = built(call, device)
     execution = Execution(arguments, [value_range(leaf) for leaf in arguments.leaves()])
     torch.default_generator.manual_seed(0)
@@ -48,6 +62,8 @@ def execute(name: str, call: Call, device: str) -> Execution:
                 variables = dict(arguments.kwargs)
                 exec(module_source(call.source), variables)
                 execution.result = variables["out"]
+        if device != "cpu":
+            torch.accelerator.synchronize()
     except Exception as error:
         execution.error = error
     finally:

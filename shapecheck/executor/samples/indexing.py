@@ -36,8 +36,8 @@ def _items(
         if kind == "all":
             item: Any = slice(None)
         elif kind == "slice":
-            ends = (draw.one_of(None, draw.integer(-size - 1, size + 1)) for _ in range(2))
-            item = slice(*ends, draw.one_of(None, None, 2, 3, -1 if is_numpy else 1))
+            start, stop = (draw.one_of(None, draw.integer(-size - 1, size + 1)) for _ in range(2))
+            item = slice(start, stop, draw.one_of(None, None, 2, 3, -1 if is_numpy else 1))
         elif kind == "int":
             item = draw.dim(size)
         elif kind == "tensor":

@@ -135,7 +135,8 @@ def unsqueeze(draw: Draw) -> Call:
 @samples("squeeze torch.squeeze_copy")
 def squeeze(draw: Draw) -> Call:
     input = draw.tensor(draw.sizes(draw.integer(0, 4), high=3), DTYPES)
-    return call(input, *draw.one_of([], [draw.dim(input.ndim)], [draw.dims(input.ndim)]))
+    choices: list[list[Any]] = [[], [draw.dim(input.ndim)], [draw.dims(input.ndim)]]
+    return call(input, *draw.choice(choices))
 
 
 @samples("Tensor.expand broadcast_to torch.expand_copy")

@@ -67,7 +67,6 @@ def gather(input: Tensor, dim: Dim, index: Tensor, *, sparse_grad: object = Fals
 @rule("take_along_dim")
 def take_along_dim(input: Tensor, indices: Tensor, dim: Dim | None = None) -> Tensor:
     if dim is None:
-        require_index_dtype(indices, LONG if input.rank is None else (*LONG, indices.dtype))
         return input.new(flatten(indices).dims)
     if isinstance(dim, Unknown):
         return input.new((Lead(),))

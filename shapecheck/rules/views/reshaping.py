@@ -16,7 +16,13 @@ from shapecheck.rules.require import (
     warn,
 )
 from shapecheck.rules.views.strides import NoView, Transposed, storage_order, view_strides
-from shapecheck.rules.views.targets import fitted_dims, fitted_sizes, requested_dims, split_lead
+from shapecheck.rules.views.targets import (
+    fitted_dims,
+    fitted_sizes,
+    requested_dims,
+    some_multiple,
+    split_lead,
+)
 from shapecheck.tensors.dtypes import DType, MemoryFormat
 from shapecheck.tensors.facts import differs, divides
 from shapecheck.tensors.layout import (
@@ -211,7 +217,7 @@ def _flattened_without_rank(input: Tensor, first: int, last: int) -> Dims:
     least = 0 if 0 in tail else 1
     return (
         *(opaque(least) for _ in range(first)),
-        opaque(least) * product(tail[first:end]),
+        some_multiple(product(tail[first:end])) if least else opaque(least),
         *tail[end:],
     )
 

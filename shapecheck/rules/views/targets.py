@@ -9,7 +9,15 @@ from shapecheck.rules.require import ViolationError, refuse, require
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import agree, divides, resolve
 from shapecheck.tensors.layout import Shape
-from shapecheck.tensors.sizes import Poly, Size, Source, exact_quotient, opaque, product
+from shapecheck.tensors.sizes import (
+    Poly,
+    Size,
+    Source,
+    common_factor,
+    exact_quotient,
+    opaque,
+    product,
+)
 from shapecheck.tensors.tensor import Dims, Tensor, resolve_dims, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
 
@@ -63,6 +71,11 @@ def may_be_minus_one(size: Size) -> bool:
     return lone is not None and lone.least is None and lone.source is Source.OPAQUE
 
 
+def some_multiple(size: Size) -> Size:
+    """Factors without a name are left out, since they only clutter messages."""
+    return opaque() * (common_factor(size)[1] if "?" in str(size) else size)
+
+
 def split_lead(dims: Dims) -> tuple[tuple[Lead, ...], Shape]:
     leads = tuple(size for size in dims[:1] if isinstance(size, Lead))
     return leads, tuple(size for size in dims if not isinstance(size, Lead))
@@ -77,7 +90,8 @@ def fitted_dims(input: Tensor, requested: Dims) -> Dims:
     if -1 in sizes:
         rest = product(size for size in sizes if size != -1)
         known = None if lead else exact_quotient(resolve(product(own)), resolve(rest))
-        inferred = opaque(0 if 0 in own else 1) * (known or 1)
+        known = 0 if 0 in own else known
+        inferred = some_multiple(1 if known is None else known)
         return (*lead, *(inferred if size == -1 else size for size in sizes))
     if not lead and not divides(product(own), product(sizes)):
         raise _wrong_count(input, requested, f"a multiple of {show_size(product(own))}", sizes)

@@ -9,7 +9,7 @@ from shapecheck.rules.along import Dim, place_of
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import axes_of, axis_of, refuse, require
 from shapecheck.rules.views.targets import may_be_minus_one, requested_dims, split_lead
-from shapecheck.tensors.facts import differs, doubt, equal, is_plural, learn_equal
+from shapecheck.tensors.facts import differs, doubt, equal, learn_equal
 from shapecheck.tensors.layout import OPAQUE, Shape, Strides
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size
@@ -112,7 +112,7 @@ def _expanded_size(input: Tensor, requested: Dims, size: Size, own: Size | None)
         return own
     if may_be_minus_one(size):
         return own if equal(own, 1) is False else opaque()
-    if (own == 0 or is_plural(own)) and differs(own, size):
+    if differs(own, 1) and differs(own, size):
         refuse(
             codes.EXPAND_SIZE,
             f"cannot expand {input} to {show_dims(requested)}: "
