@@ -27,6 +27,14 @@ def check_size(size: int, limit: int = MAX_SOURCE_SIZE) -> None:
         raise SourceError(OVER_LIMIT, f"not checked: larger than the limit of {limit >> 20} MiB")
 
 
+def check_cells(cells: list[str]) -> None:
+    """The limits on a whole file hold for a notebook's cells together."""
+    check_size(sum(map(len, cells)))
+    tokens = [token for cell in cells for token in _TOKEN.findall(bare_code(f"{cell}\n"))]
+    if (excess := _first_excess(tokens)) and excess[0] == 0:
+        raise SourceError(OVER_LIMIT, f"not checked: more than {excess[1]}")
+
+
 def check_limits(text: str) -> None:
     check_size(len(text))
     code = bare_code(text)
@@ -44,8 +52,8 @@ def check_limits(text: str) -> None:
 def _first_excess(tokens: list[str]) -> tuple[int, str] | None:
     if len(tokens) > MAX_TOKENS:
         return 0, f"{MAX_TOKENS:,} operators, brackets, commas and strings in one file"
-    enclosing: list[int] = []
-    chain = statements = 0
+    enclosing: list[float] = []
+    chain, statements = 0.0, 0
     for index, token in enumerate(tokens):
         first = token[0]
         if first in "([{":
@@ -63,6 +71,8 @@ def _first_excess(tokens: list[str]) -> tuple[int, str] | None:
                 statements += 1
                 if statements > MAX_STATEMENTS:
                     return 0, f"{MAX_STATEMENTS:,} statements in one file"
+        elif first == '"':
+            chain += 0.25  # generated files join thousands, and these nest more cheaply
         elif first != "\\":
             chain += 1
         if chain > MAX_CHAIN:

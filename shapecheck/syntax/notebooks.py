@@ -8,6 +8,7 @@ import msgspec
 
 from shapecheck.findings.codes import UNREADABLE_FILE
 from shapecheck.syntax.errors import SourceError
+from shapecheck.syntax.native import parse_natively
 from shapecheck.syntax.text import Content, bare_code, decode
 
 # These run the rest of their cell in the notebook's own namespace.
@@ -15,10 +16,10 @@ _PYTHON_CELL_MAGICS = {"time", "capture", "prun", "debug"}
 _AUTOMAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run|time|timeit"
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w*)")
-_TIMED = re.compile(r"(\s*)%time (?= *[\w(\[])")
-_CAPTURED = re.compile(r"(\s*[\w.,()\[\] ]+=\s*)[%!]")
-_ESCAPED = re.compile(rf"(\s*)(?:[%!?/,;]|[\w.*]+\?\??\s*$|(?:{_AUTOMAGICS}) +[\w~$./-]*[\w~$]\S*)")
-_CONTINUES_EXPRESSION = re.compile(r"\s*\w+ +(?:[-./]+ |(?:if|in|is|or|and|not)\b)")
+_TIMED = re.compile(r"(\s*)%time (?=[\w(\[])(?!(?:for|while|if|with)\b)")
+_CAPTURED = re.compile(r"(\s*+[\w.,()\[\] ]++=\s*+)[%!]")
+_ESCAPED = re.compile(r"(\s*+)(?:[%!?/,;]|[\w.*]++\?\??\s*$)")
+_AUTOMAGIC = re.compile(rf"(\s*+)(?:{_AUTOMAGICS}) ++(?:[\w~$./]|-[\w-])")
 
 
 class _Cell(msgspec.Struct):
@@ -88,6 +89,8 @@ def _stand_in(line: str) -> str:
         return f"{match[1]}pass; {line[match.end() :]}"
     if match := _CAPTURED.match(line):
         return f"{match[1]}get_ipython()"
-    if (match := _ESCAPED.match(line)) and not _CONTINUES_EXPRESSION.match(line):
+    if match := _ESCAPED.match(line):
+        return f"{match[1]}pass"
+    if (match := _AUTOMAGIC.match(line)) and isinstance(parse_natively(line.strip()), SyntaxError):
         return f"{match[1]}pass"
     return ""

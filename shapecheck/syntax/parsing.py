@@ -12,7 +12,7 @@ from shapecheck.findings.codes import OVER_LIMIT, SYNTAX_ERROR
 from shapecheck.findings.finding import Span
 from shapecheck.syntax import notebooks
 from shapecheck.syntax.errors import Problem, SourceError
-from shapecheck.syntax.limits import check_limits, check_size
+from shapecheck.syntax.limits import check_cells, check_limits
 from shapecheck.syntax.native import parse_natively
 from shapecheck.syntax.nodes import Tree
 from shapecheck.syntax.positions import locate
@@ -37,7 +37,8 @@ class ParsedFile:
             self.problems = [Problem(OVER_LIMIT.number, "not checked: nested too deeply")]
 
     def _lower(self, texts: dict[int | None, str]) -> None:
-        check_size(sum(map(len, texts.values())))
+        if None not in texts:
+            check_cells([*texts.values()])
         lowering = Lowering()
         for cell, text in texts.items():
             code, margin = (text, 0) if cell is None else notebooks.as_python(text)

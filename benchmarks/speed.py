@@ -1,0 +1,232 @@
+"""shapecheck's speed and memory beside flake8, Pyrefly and a bare LibCST parse.
+
+    python benchmarks/speed.py [--only PART...] [--repeat N]
+
+It needs flake8 and pyrefly in this environment, and fetches the pinned libraries with pip; they
+are read, never run. Each figure is the median of its repeats, and each target is a ratio within
+this run. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from server import model_of
+
+PINS = {"timm": "1.0.32", "transformers": "5.27.1"}
+EDITED_MODEL = "timm/models/resnet.py"
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+DOWNLOADS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "shapecheck-benchmarks")
+BARE_PARSE = """\
+import gc, pathlib, sys
+gc.disable()
+import libcst
+for file in pathlib.Path(sys.argv[1]).rglob("*.py"):
+    libcst.parse_module(file.read_bytes())
+"""
+SCRIPT_ENDING = """
+model = nn.Sequential(nn.Conv2d(1, 8, 3), nn.ReLU(), nn.Flatten(), nn.Linear(8 * 26 * 26, 10))
+loss = F.cross_entropy(model(torch.randn(4, 1, 28, 28)), torch.zeros(4, dtype=torch.long))
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    clock: float
+    cpu: float  # of the process and its workers
+    megabytes: float  # of the largest of them
+    output: bytes
+
+
+def download(name: str) -> Path:
+    folder = DOWNLOADS / f"{name}-{PINS[name]}"
+    if not folder.exists():
+        DOWNLOADS.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=DOWNLOADS) as scratch:
+            pip = [
+                sys.executable,
+                "-m",
+                "pip",
+                "download",
+                "-q",
+                "--no-deps",
+                "--only-binary=:all:",
+            ]
+            subprocess.run([*pip, "-d", scratch, f"{name}=={PINS[name]}"], check=True)
+            with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
+                wheel.extractall(scratch, [n for n in wheel.namelist() if n.endswith(".py")])
+            Path(scratch, name).rename(folder)
+    return folder
+
+
+def run(command: Sequence[str | Path], folder: Path) -> Cost:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        clock = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        complaint = errors.read().decode(errors="replace")
+        if process.returncode not in (0, 1) or "Traceback" in complaint:
+            raise SystemExit(f"{command[0]} failed with {process.returncode}:\n{complaint[-2000:]}")
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Cost(clock, usage.ru_utime + usage.ru_stime, megabytes, output.read())
+
+
+def lines_in(folder: Path) -> int:
+    return sum(file.read_bytes().count(b"\n") for file in folder.rglob("*.py"))
+
+
+class Benchmark:
+    def __init__(self, scratch: Path, repeat: int) -> None:
+        self.scratch = scratch
+        self.repeat = repeat
+        self.missed = 0
+
+    def project(self, name: str) -> Path:
+        root = self.scratch / name
+        if not root.exists():
+            shutil.copytree(download(name), root / name)
+            print(f"{name} {PINS[name]}: {lines_in(root):,} lines")
+        return root
+
+    def measure(
+        self,
+        label: str,
+        command: Sequence[str | Path],
+        folder: Path,
+        before: Callable[[], object] = lambda: None,
+        repeat: int | None = None,
+    ) -> Cost:
+        costs = []
+        for _ in range(repeat or self.repeat):
+            before()
+            costs.append(run(command, folder))
+        cost = Cost(
+            statistics.median(each.clock for each in costs),
+            statistics.median(each.cpu for each in costs),
+            max(each.megabytes for each in costs),
+            costs[-1].output,
+        )
+        print(f"  {label:<44}{cost.clock:7.2f} s{cost.cpu:8.2f} s CPU{cost.megabytes:7.0f} MB")
+        return cost
+
+    def cold(self, label: str, folder: Path, *flags: str, repeat: int | None = None) -> Cost:
+        def clear() -> None:
+            shutil.rmtree(folder / ".shapecheck_cache", ignore_errors=True)
+
+        return self.measure(f"shapecheck, cold, {label}", shapecheck(*flags), folder, clear, repeat)
+
+    def target(self, label: str, ratio: float, most: float = 0.0, least: float = 0.0) -> None:
+        is_met = ratio <= most if most else ratio >= least
+        self.missed += not is_met
+        bound = f"at most {most}" if most else f"at least {least}"
+        print(f"{'met   ' if is_met else 'MISSED'} {label}: {ratio:.2f} ({bound})")
+
+    def same_findings(self, label: str, cost: Cost) -> None:
+        is_met = cost.output == self.one_job.output
+        self.missed += not is_met
+        print(f"{'met   ' if is_met else 'MISSED'} the same findings {label}")
+
+    @cached_property
+    def one_job(self) -> Cost:
+        return self.cold("one job", self.project("timm"), "--jobs", "1")
+
+    def part_cold(self) -> None:
+        root, one = self.project("timm"), self.one_job
+        two = self.cold("two jobs", root, "--jobs", "2")
+        flake8 = self.measure("flake8's own checks, one job", flake8_alone("timm"), root)
+        parse = self.measure("bare LibCST parse", [sys.executable, "-c", BARE_PARSE, "timm"], root)
+        print(f"       CPU time over a bare parse's: {one.cpu / parse.cpu:.2f}")
+        self.target("CPU time over flake8's", one.cpu / flake8.cpu, most=1)
+        self.target("speed of two jobs over one", one.clock / two.clock, least=1.6)
+        self.same_findings("with two jobs", two)
+
+    def part_warm(self) -> None:
+        root, _ = self.project("timm"), self.one_job
+        (root / "pyrefly.toml").write_text(f"python-interpreter-path = {sys.executable!r}\n")
+        pyrefly = self.measure("Pyrefly, one thread", [SCRIPTS / "pyrefly", "check", "-j1"], root)
+        warm = self.measure("shapecheck, nothing changed", shapecheck("--jobs", "1"), root)
+        model, edits = root / EDITED_MODEL, count()
+        original = model.read_bytes()
+        edited = self.measure(
+            f"shapecheck, {model.name} edited",
+            shapecheck("--jobs", "1"),
+            root,
+            lambda: model.write_bytes(original + b"EDIT = %d\n" % next(edits)),
+        )
+        model.write_bytes(original)
+        self.target("nothing changed, over Pyrefly", warm.clock / pyrefly.clock, most=0.1)
+        self.target("one file edited, over Pyrefly", edited.clock / pyrefly.clock, most=0.3)
+        self.same_findings("from the cache", warm)
+        self.same_findings("after an edit is undone", run(shapecheck(), root))
+
+    def part_script(self) -> None:
+        root = self.scratch / "script"
+        root.mkdir()
+        (root / "train.py").write_text(model_of(300) + SCRIPT_ENDING)
+        print(f"a script: {lines_in(root)} lines")
+        repeat = 5 * self.repeat
+        script = self.cold("whole process", root, repeat=repeat)
+        command = [sys.executable, "-c", "import libcst"]
+        bare = self.measure("import libcst", command, root, repeat=repeat)
+        self.target("a script over importing LibCST", script.clock / bare.clock, most=3)
+
+    def part_scale(self) -> None:
+        per_line = self.one_job.cpu / lines_in(self.project("timm"))
+        root = self.project("transformers")
+        large = self.cold("one job", root, "--jobs", "1", repeat=1)
+        ratio = large.cpu / lines_in(root) / per_line
+        self.target("CPU time for a line, over timm's", ratio, most=1.5)
+        self.target("gigabytes in the largest process", large.megabytes / 1024, most=1)
+
+    def part_server(self) -> None:
+        subprocess.run([sys.executable, Path(__file__).with_name("server.py")], check=True)
+
+
+def shapecheck(*flags: str) -> list[str | Path]:
+    return [SCRIPTS / "shapecheck", "--format", "concise", *flags]
+
+
+def flake8_alone(folder: str) -> list[str | Path]:
+    """flake8 runs every installed plugin whatever is selected, so ours is hidden from it."""
+    program = (
+        "import sys; from flake8.main.cli import main; from flake8.plugins import finder; "
+        "find = finder.find_plugins; "
+        "finder.find_plugins = lambda *a: [p for p in find(*a) if p.entry_point.name != 'SHP']; "
+        "sys.exit(main())"
+    )
+    return [sys.executable, "-c", program, "--isolated", "--jobs", "1", folder]
+
+
+def main() -> int:
+    parts = [name.removeprefix("part_") for name in vars(Benchmark) if name.startswith("part_")]
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, metavar="PART")
+    parser.add_argument("--repeat", type=int, default=3)
+    parser.epilog = f"The parts are {', '.join(parts)}."
+    arguments = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(Path(scratch).resolve(), arguments.repeat)
+        for part in arguments.only:
+            getattr(benchmark, f"part_{part}")()
+    return int(benchmark.missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

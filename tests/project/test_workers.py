@@ -1,0 +1,86 @@
+"""Crashes and interruptions, staged by a `sitecustomize` that hooks the workers' parser."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+BUG = "import torch\nx = torch.zeros(2, 3)\ny = x @ x\n"
+HOOK = """\
+import os, resource, sys, time
+
+def parse_module(text):
+    if "# crash" in text:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        os.kill(os.getpid(), 11)
+    if "# killed once" in text and not os.path.exists("killed"):
+        os.mkdir("killed")
+        os.kill(os.getpid(), 9)
+    if "# hang" in text:
+        os.symlink(str(os.getpid()), "worker")
+        time.sleep(60)
+    return None if "# fault" in text else original(text)
+
+if sys.flags.safe_path:
+    import libcst
+    original, libcst.parse_module = libcst.parse_module, parse_module
+"""
+
+
+@pytest.fixture
+def start(project):
+    def start(files):
+        root = project({**files, "venv/sitecustomize.py": HOOK})
+        environment = {**os.environ, "PYTHONPATH": str(root / "venv"), "SHAPECHECK_RAISE": ""}
+        command = [sys.executable, "-m", "shapecheck", "--format", "json"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, env=environment, **pipes)
+
+    return start
+
+
+def outcome(process):
+    output, errors = process.communicate(timeout=60)
+    assert errors == b""
+    return process.returncode, {each["path"]: each["code"] for each in json.loads(output)}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_crash_of_the_parser_costs_one_file_and_not_its_importers(start):
+    files = {"a.py": "import torch  # crash", "b.py": f"from a import z\nz()\n{BUG}"}
+    assert outcome(start(files)) == (1, {"a.py": "SHP003", "b.py": "SHP101"})
+
+
+def test_a_killed_worker_is_replaced_and_our_own_fault_spares_the_rest(start):
+    files = {"a.py": f"{BUG}# killed once", "b.py": "import torch  # fault"}
+    assert outcome(start(files)) == (2, {"a.py": "SHP101", "b.py": "SHP004"})
+
+
+def test_files_named_like_our_imports_are_not_run(start, tmp_path):
+    names = ("pickle.py", "msgspec.py", "argparse.py", "queue.py")
+    assert outcome(start(dict.fromkeys(names, "import os\nos.mkdir('ran')"))) == (0, {})
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("status", [130, 141, -signal.SIGKILL])
+def test_ending_the_command_leaves_no_traceback_and_no_worker(start, tmp_path, status):
+    with start({"a.py": "import torch  # hang"}) as process:
+        wait_until((tmp_path / "worker").is_symlink)
+        if status == 141:
+            process.stdout.close()
+        else:
+            process.send_signal(signal.SIGINT if status == 130 else signal.SIGKILL)
+        began = time.monotonic()
+        assert process.stderr.read() == b""  # this ends only when the worker, too, has gone
+        assert process.wait() == status
+        assert time.monotonic() - began < 50, "the worker slept to its end"

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from shapecheck.syntax.notebooks import as_python
+from shapecheck.syntax.parsing import ParsedFile
+
+
+def notebook(*cells, **metadata):
+    text = {"cell_type": "markdown", "source": ["# Title"]}
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": [text, *code], "metadata": metadata}).encode()
+
+
+@pytest.mark.parametrize(
+    ("cell", "python"),
+    [
+        ("%matplotlib inline\nx = 1", "pass\nx = 1"),
+        ("for a in b:\n    !echo don't (\n    x = 1", "for a in b:\n    pass\n    x = 1"),
+        ("!pip install \\\n  torch\nx = 1", "pass\n\nx = 1"),
+        ("pip install -q torch", "pass"),
+        ("cd ..", "pass"),
+        ("torch.mm?", "pass"),
+        ("files = !ls", "files = get_ipython()"),
+        ("%time y = f(x)", "pass; y = f(x)"),
+        ("%time for a in b: f(a)", "pass"),
+        ("%%time\nx = 1", "pass\nx = 1"),
+        ("%%bash\nls (", ""),
+        ("  x = 1\n  y = 2", "x = 1\ny = 2"),
+    ],
+)
+def test_ipython_syntax_is_passed_over(cell, python):
+    assert as_python(cell)[0] == python
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "x = (a\n     % b\n     != c)",
+        "x = a \\\n% b",
+        "text = '''\n!not a command\n%nor this'''",
+        "time = 3\nrun (x)\nenv if a else b\nls -= 1\ntime - start",
+        "a = b != c",
+    ],
+)
+def test_python_is_left_alone(cell):
+    assert as_python(cell) == (cell, 0)
+
+
+def test_places_count_within_cells_and_a_broken_cell_hides_no_other():
+    parsed = ParsedFile("a.ipynb", notebook("a = 1", "b = 1\nc = (", "  %time d = 2"))
+    (problem,) = parsed.problems
+    assert (problem.code, problem.cell, problem.line, problem.column) == ("SHP001", 3, 2, 5)
+    spans = [parsed.spans[statement.id] for statement in parsed.tree.body]
+    assert [(span.cell, span.line, span.column) for span in spans] == [(2, 1, 1), (4, 1, 9)]
+
+
+def test_another_kernels_notebook_has_no_code():
+    parsed = ParsedFile("a.ipynb", notebook("x <- c(1", kernelspec={"language": "R"}))
+    assert (parsed.problems, parsed.tree.body) == ([], [])
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b"\xff", b"<<<<<<< HEAD"])
+def test_a_damaged_notebook_is_unreadable(content):
+    assert [each.code for each in ParsedFile("a.ipynb", content).problems] == ["SHP002"]
