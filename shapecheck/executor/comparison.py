@@ -154,12 +154,15 @@ def _may_assume_batch(name: str) -> bool:
 
 
 def _is_knowable(error: Exception, operands: Sequence[Operand]) -> bool:
-    """Arguments of the wrong type fit no rule, and autocast can reconcile some dtypes."""
+    """Arguments of the wrong type fit no rule, and autocast can reconcile some dtypes. The stride
+    of an axis with one element is not tracked.
+    """
     narrow = {operand.dtype for operand in operands if BY_NAME.get(operand.dtype) in AUTOCAST}
     return not (
         isinstance(error, TypeError | NotImplementedError)
         or _DEPENDS_ON_DEVICE_OR_VALUES.search(str(error))
         or len(narrow) > 1
+        or ("self.stride(" in str(error) and any(size < 2 for size in operands[0].shape))
     )
 
 

@@ -24,11 +24,13 @@ from shapecheck.rules.views.targets import (
     split_lead,
 )
 from shapecheck.tensors.dtypes import DType, MemoryFormat
-from shapecheck.tensors.facts import differs, divides
+from shapecheck.tensors.facts import differs, divides, divisible, is_plural
 from shapecheck.tensors.layout import (
     CONTIGUOUS,
     OPAQUE,
     Layout,
+    Shape,
+    Strides,
     layout_of,
     row_major,
 )
@@ -185,19 +187,28 @@ def _reinterpreted(input: Tensor, dtype: DType) -> Tensor:
         return input.new(dtype=dtype, layout=input.layout)
     require_min_rank(input, 1)
     options = () if input.layout.assumed else input.layout.options
+    ratio = max(new // old, 1)
     require(
-        not options or not all(differs(strides[-1], 1) for strides in options),
+        not options or not all(_is_misaligned(input.shape, each, ratio) for each in options),
         codes.VIEW_STRIDES,
-        lambda: f"{input} can be viewed as {dtype} only if its last stride is 1",
+        lambda: f"the strides of {input} do not allow viewing it as {dtype}",
         "call .contiguous() first",
     )
     last = input.known_tail[-1]
     require(
-        divides(max(new // old, 1), last),
+        divides(ratio, last),
         codes.ELEMENT_COUNT,
-        lambda: f"to view {input} as {dtype}, its last size must be a multiple of {new // old}",
+        lambda: f"to view {input} as {dtype}, its last size must be a multiple of {ratio}",
     )
     return input.new((*input.dims[:-1], last * old // new), dtype, _kept_if_contiguous(input))
+
+
+def _is_misaligned(shape: Shape, strides: Strides, ratio: int) -> bool:
+    """Whether the bytes of `ratio` neighbouring elements cannot be read as one element."""
+    if is_plural(shape[-1]) and differs(strides[-1], 1):
+        return True
+    outer = zip(shape[:-1], strides, strict=False)
+    return any(is_plural(size) and divisible(stride, ratio) is False for size, stride in outer)
 
 
 def _flattened_without_rank(input: Tensor, first: int, last: int) -> Dims:
