@@ -35,12 +35,12 @@ def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, An
     try:
         chosen, values, named, guesses = _choose(rules, args, kwargs)
     except (MisfitError, UndecidedError):
-        outcome = _undecided(rules, args)
+        outcome = undecided(rules, args)
     else:
         try:
             outcome = _finish(chosen, chosen.check(*values, **named), values)
         except UndecidedError:
-            outcome = _undecided([chosen], values)
+            outcome = undecided([chosen], values)
         if guesses:
             outcome.proven = [value for value, is_tensor in guesses if is_tensor]
         if isinstance(out, Tensor) and outcome.decided and isinstance(outcome.result, Tensor):
@@ -91,7 +91,7 @@ def _overwritten(target: Tensor, decided: bool) -> Outcome:
     return Outcome(target, decided, changed)
 
 
-def _undecided(rules: Sequence[Rule], args: Sequence[Any]) -> Outcome:
+def undecided(rules: Sequence[Rule], args: Sequence[Any]) -> Outcome:
     target = args[0] if args else None
     if isinstance(target, Tensor):
         if rules[0].form is Form.IN_PLACE:

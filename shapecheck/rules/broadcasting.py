@@ -9,7 +9,7 @@ from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse, require
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
-from shapecheck.tensors.facts import agree, differs, equal, is_plural, learn_equal, resolve
+from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
 from shapecheck.tensors.sizes import Size, Source, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
@@ -146,7 +146,7 @@ def _surely_not_one(size: Size) -> bool:
 
 
 def _against_unknown(size: Size) -> Size:
-    return size if equal(size, 1) is False else opaque()
+    return size if equal(size, 1) is False else either(size, opaque())
 
 
 def _broadcast_size(left: Size, right: Size) -> Size | None:
@@ -164,4 +164,4 @@ def _broadcast_size(left: Size, right: Size) -> Size | None:
     left_decides, right_decides = equal(left, 1) is False, equal(right, 1) is False
     if left_decides and right_decides:
         learn_equal(left, right)
-    return left if left_decides else right if right_decides else opaque()
+    return left if left_decides else right if right_decides else either(left, right)

@@ -51,8 +51,11 @@ class Signature:
     ) -> tuple[list[Any], dict[str, Any]]:
         count = len(self.positional)
         rest: Any = args[count:]
+        for arg in args if self.variadic is None else args[:count]:
+            if isinstance(arg, Many):
+                raise UndecidedError
         if rest and self.variadic is None:
-            raise UndecidedError if any(isinstance(a, Many) for a in args) else MisfitError
+            raise MisfitError
         given = self.positional[: len(args)]
         named: dict[str, Any] = {}
         for keyword, value in kwargs.items():
@@ -197,10 +200,10 @@ def _convert_unknown(
         raise UndecidedError if classes & {int, float, bool} else MisfitError
     if Unknown in classes:
         return value
-    readings = classes - {type(None)}
+    readings = classes - {type(None), Many}
     if takes_sequence or str in readings:
         raise UndecidedError
-    guesses.append((value, classes == {Tensor}))
+    guesses.append((value, classes - {Many} == {Tensor}))
     if Tensor in readings and readings <= {Tensor, bool, int, float, complex, Poly, Number}:
         if len(readings) == 1 or Number in readings:
             return tensor_behind(value)

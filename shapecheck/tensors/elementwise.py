@@ -18,7 +18,7 @@ from shapecheck.tensors.dtypes import (
     promote,
     to_complex,
 )
-from shapecheck.tensors.facts import at_most, equal, resolve
+from shapecheck.tensors.facts import at_most, equal, is_plural, resolve
 from shapecheck.tensors.layout import (
     ASSUMED_CONTIGUOUS,
     CONTIGUOUS,
@@ -168,7 +168,7 @@ def _broadcast_strides(shape: Shape, own: Shape, strides: Strides) -> list[Size]
     for size, stride, full in zip(own, strides, shape[len(aligned) :], strict=True):
         if equal(size, full):
             aligned.append(resolve(stride))
-        elif equal(size, 1):
+        elif equal(size, 1) and is_plural(full):
             aligned.append(0)
         else:
             raise UndecidedError

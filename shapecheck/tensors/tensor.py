@@ -32,7 +32,16 @@ class Tensor:
     greatest element of an integer tensor, both of which occur in it.
     """
 
-    __slots__ = ("_dims", "dtype", "is_numpy", "layout", "origin", "reordered_at", "values")
+    __slots__ = (
+        "_dims",
+        "dtype",
+        "is_numpy",
+        "is_registered",
+        "layout",
+        "origin",
+        "reordered_at",
+        "values",
+    )
 
     def __init__(
         self,
@@ -47,6 +56,7 @@ class Tensor:
         self.layout = layout
         self.values = values
         self.is_numpy = is_numpy
+        self.is_registered = False  # a parameter or buffer, which its module converts
         self.origin: Any = None  # the interpreter's record of where the shape was made
         self.reordered_at: Any = None  # and of where the layout stopped being contiguous
 
@@ -87,7 +97,7 @@ class Tensor:
         if not dims or not isinstance(dims[0], Lead):
             return len(dims) == rank
         if len(dims) - 1 <= rank:
-            scope().learn(dims[0], tuple(dims[0].new_axis() for _ in range(rank + 1 - len(dims))))
+            scope().learn(dims[0], tuple(map(dims[0].axis, range(rank + 1 - len(dims)))))
         return len(dims) - 1 <= rank
 
     def has_at_least(self, rank: int) -> bool:
@@ -97,7 +107,7 @@ class Tensor:
             return len(dims) >= rank
         if len(dims) - 1 < rank:
             axes = (dims[0].new_axis() for _ in range(rank + 1 - len(dims)))
-            scope().learn(dims[0], (Lead(dims[0].source), *axes))
+            scope().learn(dims[0], (Lead(dims[0].source, dims[0].first_axes), *axes))
         return True
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.sizes import Size, Source, symbol
 
@@ -24,8 +25,13 @@ class Unknown:
         self._size: Size | None = None
 
     @property
+    def is_size(self) -> bool:
+        """Whether it has served as the size of an axis, and so is an integer."""
+        return self._size is not None and at_least(self._size, 0)
+
+    @property
     def is_number(self) -> bool:
-        return False
+        return self.is_size
 
     @property
     def kind(self) -> Kind | None:
@@ -75,11 +81,20 @@ class Many:
 class Lead(Many):
     """The unknown run of axes at the front of a shape whose rank is unknown."""
 
-    __slots__ = ("source",)
+    __slots__ = ("first_axes", "source")
 
-    def __init__(self, source: Source = Source.OPAQUE) -> None:
+    def __init__(
+        self, source: Source = Source.OPAQUE, first_axes: dict[int, Size] | None = None
+    ) -> None:
         super().__init__(self.new_axis)
         self.source = source
+        self.first_axes = {} if first_axes is None else first_axes
+
+    def axis(self, position: int) -> Size:
+        """The size at a position counted from the front, taking the run to reach that far."""
+        if position not in self.first_axes:
+            self.first_axes[position] = self.new_axis()
+        return self.first_axes[position]
 
     def new_axis(self) -> Size:
         return symbol(None, self.source)

@@ -1,0 +1,161 @@
+"""jaxtyping annotations: they give shapes to arguments, and are checked where they stand."""
+
+from __future__ import annotations
+
+import re
+
+from shapecheck.interpreter import expressions, failures, inspection, library
+from shapecheck.interpreter.conditions import settle
+from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.sources import SourceModule
+from shapecheck.interpreter.values import External, FunctionValue, Value
+from shapecheck.rules.annotations import Annotation, nested, parse_annotation
+from shapecheck.rules.require import ViolationError
+from shapecheck.syntax import nodes
+from shapecheck.tensors.tensor import Tensor, tensor_behind
+from shapecheck.tensors.unknowns import Unknown
+
+_QUOTED = re.compile(r"""\s*([\w.]+)\[\s*([\w.]+)\s*,\s*(["'])(.*)\3\s*\]\s*""")
+
+
+def subscripted(frame: Frame, owner: External, index: Value) -> Value:
+    """The value of `Float[Tensor, "b n"]`, or of any other subscript of a library's name."""
+    package, _, name = owner.path.rpartition(".")
+    if package == "typing" and name == "Optional" and isinstance(index, Annotation):
+        return index
+    if package == "jaxtyping" and type(index) is tuple and len(index) == 2:
+        array, text = index
+        path = getattr(array, "path", getattr(array, "name", None))
+        is_numpy = array.is_numpy if isinstance(array, Annotation) else path == "numpy.ndarray"
+        if type(text) is str and (
+            is_numpy or path == "torch.Tensor" or isinstance(array, Annotation)
+        ):
+            outer = parse_annotation(name, text, is_numpy)
+            whole = nested(outer, array) if outer and isinstance(array, Annotation) else outer
+            return whole or Unknown()
+    return owner if package == "typing" and name in ("Generic", "Protocol") else Unknown()
+
+
+def may_have_shapes(source: SourceModule, function: nodes.Function) -> bool:
+    written = [function.returns, *(parameter.annotation for parameter in function.parameters)]
+    return not source.is_prelude and any(_is_candidate(source, node) for node in written)
+
+
+def _is_candidate(source: SourceModule, node: nodes.Node | None) -> bool:
+    if node is None:
+        return False
+    if "jaxtyping" in inspection.imported_roots(source):
+        return True
+    # An alias from another file. Following every imported name would mean reading those files.
+    return isinstance(node, nodes.Name) and node.name in _names_from_siblings(source)
+
+
+@inspection.kept
+def _names_from_siblings(source: SourceModule) -> frozenset[str]:
+    return frozenset(
+        name
+        for statement in inspection.statements_in(source.tree.body)
+        if isinstance(statement, nodes.ImportFrom)
+        and re.search("typ|shape|alias|annotat", statement.module.rpartition(".")[2])
+        and (statement.level or not library.is_modelled(statement.module))
+        for name in inspection.bound_names(statement)
+    )
+
+
+def meaning_of(scope: Frame, node: nodes.Expression | None) -> Value:
+    """An Annotation, a tuple of meanings, or None."""
+    if node is None or not _is_candidate(scope.module.source, node):
+        return None
+    meanings = scope.run.meanings
+    if node not in meanings:
+        meanings[node] = scope.run.at_import_time(lambda: _evaluate(scope, node), None)
+    return meanings[node]
+
+
+def _evaluate(scope: Frame, node: nodes.Expression) -> Value:
+    match node:
+        case nodes.Constant(value=str(text)):
+            quoted = _QUOTED.fullmatch(text)
+            if quoted is None:
+                return _evaluate(scope, _dotted(text)) if re.fullmatch(r"[\w.]+", text) else None
+            parts: list[nodes.Expression] = [_dotted(quoted[2]), nodes.Constant(node.id, quoted[4])]
+            index = nodes.Display(node.id, "tuple", parts)
+            return _evaluate(scope, nodes.Subscript(node.id, _dotted(quoted[1]), index))
+        case nodes.Binary(operator="|", left=left, right=nodes.Constant(value=None)):
+            return _evaluate(scope, left)
+        case nodes.Subscript(value=owner, index=nodes.Display(items=items)) if inspection.last_name(
+            owner
+        ) in ("tuple", "Tuple"):
+            is_open = any(isinstance(item, nodes.Special) for item in items)
+            return None if is_open else tuple(_evaluate(scope, item) for item in items)
+        case nodes.Name() | nodes.Attribute() | nodes.Subscript():
+            quiet = Frame(scope.run, scope.module, scope.cells, scope.outer, None)
+            value = expressions.evaluate(quiet, node)
+            return value if isinstance(value, Annotation) else None
+    return None
+
+
+def _dotted(text: str) -> nodes.Expression:
+    first, *rest = text.split(".")
+    node: nodes.Expression = nodes.Name(-1, first)
+    for name in rest:
+        node = nodes.Attribute(-1, node, name)
+    return node
+
+
+def check_arguments(caller: Frame, inner: Frame, function: FunctionValue) -> None:
+    inner.names = {}
+    for parameter in function.node.parameters:
+        if parameter.kind not in ("*", "**"):
+            meaning = meaning_of(function.scope, parameter.annotation)
+            value = inner.cells[parameter.name]
+            is_optional = parameter.default is not None or inspection.is_optional(
+                parameter.annotation
+            )
+            if not (is_optional and isinstance(settle(inner.run, value), Unknown)):
+                inner.cells[parameter.name] = _check(caller, meaning, value, inner.names, False)
+
+
+def check_return(frame: Frame, node: nodes.Return, value: Value) -> Value:
+    if frame.function is None or frame.names is None or frame.function.node.is_generator:
+        return value
+    written = frame.function.node.returns
+    if inspection.is_optional(written) and isinstance(value, Unknown):
+        return value
+    frame.node, frame.operands = node.value or node, ()
+    meaning = meaning_of(frame.function.scope, written)
+    return _check(frame, meaning, value, dict(frame.names), frame.is_entry)
+
+
+def check_assignment(frame: Frame, node: nodes.Annotated, value: Value) -> Value:
+    meaning = meaning_of(frame, node.annotation)
+    if meaning is None or (inspection.is_optional(node.annotation) and isinstance(value, Unknown)):
+        return value
+    frame.node, frame.operands = node.value, ()
+    # Nothing checks these at run time, so one name may serve several sizes in turn.
+    return _check(frame, meaning, value, dict(frame.names or {}), frame.is_entry)
+
+
+def _check(
+    frame: Frame, meaning: Value, value: Value, names: dict[str, object], declared: bool
+) -> Value:
+    run = frame.run
+    value = settle(run, value)
+    if type(meaning) is tuple and type(value) is tuple and len(meaning) == len(value):
+        pairs = zip(meaning, value, strict=True)
+        return tuple(_check(frame, part, item, names, declared) for part, item in pairs)
+    if not isinstance(meaning, Annotation):
+        return value
+    if type(value) is Unknown and not value.is_number and not meaning.is_numpy:
+        run.write(run.narrowed, value, tensor_behind(value))
+        value = tensor_behind(value)
+    if type(value) is not Tensor:
+        return value
+    run.frame = frame
+    try:
+        meaning.check(run.replaced.get(value, value), names, declared=declared)
+    except ViolationError as violation:
+        failures.report(frame, violation, "error")
+        value = Unknown()
+    failures.report_warnings(frame, None)
+    return value

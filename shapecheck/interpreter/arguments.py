@@ -1,0 +1,113 @@
+"""Arguments for a function that nobody is seen to call."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from shapecheck.interpreter import annotations, calls, inspection
+from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.values import (
+    MISSING,
+    OPEN,
+    Bound,
+    Choice,
+    ClassValue,
+    Condition,
+    FunctionValue,
+    Instance,
+    Keywords,
+    Native,
+    Operator,
+    Value,
+)
+from shapecheck.rules.annotations import Annotation
+from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import Device, Kind
+from shapecheck.tensors.facts import doubt
+from shapecheck.tensors.sizes import Source, symbol
+from shapecheck.tensors.tensor import tensor_behind
+from shapecheck.tensors.unknowns import Many, Number, Unknown
+
+TENSOR_CLASSES = frozenset(
+    {"Tensor", "FloatTensor", "LongTensor", "BoolTensor", "IntTensor", "Parameter"}
+)
+
+
+class Context(Enum):
+    """Which defaults a caller is taken to leave alone. Numbers are never among them."""
+
+    GENERAL = auto()  # only functions and classes
+    USUAL = auto()  # also None, flags and strings, and no further keywords are passed
+
+
+def differs_when_usual(function: nodes.Function) -> bool:
+    return any(
+        parameter.kind == "**" or (parameter.default and not _is_number(parameter.default))
+        for parameter in function.parameters
+    )
+
+
+def arguments_for(
+    frame: Frame, function: FunctionValue, context: Context, skip: int = 0
+) -> tuple[list[Value], Keywords]:
+    args: list[Value] = []
+    kwargs: Keywords = {}
+    names: dict[str, object] = {}
+    for parameter in function.node.parameters[skip:]:
+        if parameter.kind == "*":
+            args += [Many(lambda: Unknown(from_caller=True))] * (context is Context.GENERAL)
+        elif parameter.kind == "**":
+            kwargs |= {OPEN: Unknown(from_caller=True)} if context is Context.GENERAL else {}
+        elif parameter.kind == "keyword":
+            kwargs[parameter.name] = _argument(frame, function, parameter, context, names)
+        else:
+            args.append(_argument(frame, function, parameter, context, names))
+    return args, kwargs
+
+
+def _argument(
+    frame: Frame,
+    function: FunctionValue,
+    parameter: nodes.Parameter,
+    context: Context,
+    names: dict[str, object],
+) -> Value:
+    default = calls.default_of(frame, function, parameter.name)
+    is_code = isinstance(default, FunctionValue | ClassValue | Operator | Native | Bound) or (
+        type(default) is Instance and default.cls.lookup("__call__") is not MISSING
+    )
+    is_setting = default is None or type(default) in (bool, str)
+    if is_code or (is_setting and context is Context.USUAL):
+        return default
+    meaning = annotations.meaning_of(function.scope, parameter.annotation)
+    if isinstance(meaning, Annotation):
+        value: Value = meaning.instantiate(names)
+    else:
+        declared = inspection.declared_types(parameter.annotation) - {"None"}
+        value = _of_type(parameter.name, declared or {type(default).__name__}, default)
+    if type(value) is not Unknown and (
+        default is None or inspection.is_optional(parameter.annotation)
+    ):
+        return Choice(Condition(Unknown(from_caller=True)), None, value)
+    return value
+
+
+def _of_type(name: str, types: set[str], default: Value) -> Value:
+    if types == {"int"} and type(default) is not float:
+        size = symbol(name, Source.PARAMETER, least=None)
+        if type(default) is int and default <= 1:
+            doubt(size)
+        return size
+    if types <= {"int", "float"}:
+        return Number(Kind.FLOAT if types == {"float"} else None, name, from_caller=True)
+    if types == {"bool"}:
+        flag = Number(Kind.BOOL, name, from_caller=True)
+        doubt(flag.as_size())
+        return flag
+    if types <= TENSOR_CLASSES:
+        return tensor_behind(Unknown(name, from_caller=True))
+    return Device() if types == {"device"} else Unknown(name, from_caller=True)
+
+
+def _is_number(node: nodes.Expression) -> bool:
+    return isinstance(node, nodes.Constant) and type(node.value) in (int, float)

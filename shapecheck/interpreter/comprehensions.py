@@ -1,0 +1,104 @@
+"""Comprehensions and generator expressions, which are evaluated at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from shapecheck.interpreter import expressions, iteration, mappings, paths, variables
+from shapecheck.interpreter.joins import Widener, any_of
+from shapecheck.interpreter.run import Frame, Guard
+from shapecheck.interpreter.values import MAX_ITEMS, Condition, Items, Role, Value
+from shapecheck.syntax import nodes
+from shapecheck.tensors.unknowns import Many, Unknown
+
+_ENCLOSED = "<comprehension>"
+
+
+def comprehend(frame: Frame, node: nodes.Comprehension) -> Value:
+    run = frame.run
+    first = expressions.evaluate(frame, node.clauses[0].iterable)
+    enclosing_cells = frame.cells
+    # The same frame goes on with new variables, so that the call stack gains nothing.
+    closure = Frame(run, frame.module, enclosing_cells, frame.outer, None)
+    closure.function = frame.function
+    saved = frame.outer, frame.declared
+    frame.cells = run.new_cells(Role.VARIABLES, {_ENCLOSED: True})
+    frame.outer, frame.declared = closure, None
+    frame.rounds += 1
+    try:
+        items = tuple(_clause(frame, node, 0, first))
+    finally:
+        frame.rounds -= 1
+        frame.cells = enclosing_cells
+        frame.outer, frame.declared = saved
+    if node.kind == "dict":
+        return mappings.from_pairs(frame, items)
+    if node.kind == "set":
+        return mappings.new_set(frame, items)
+    return run.new_list(items, is_iterator=node.kind == "generator")
+
+
+def enclosing(frame: Frame) -> Frame:
+    """The scope around any comprehensions in progress."""
+    while _ENCLOSED in frame.cells and frame.outer is not None:
+        frame = frame.outer
+    return frame
+
+
+def closure_of(frame: Frame) -> Frame:
+    """The scope that a function defined now keeps, which outlives a comprehension in progress."""
+    if _ENCLOSED not in frame.cells:
+        return frame
+    return Frame(frame.run, frame.module, frame.cells, frame.outer, None)
+
+
+def _clause(frame: Frame, node: nodes.Comprehension, level: int, iterable: Value) -> list[Value]:
+    clause = node.clauses[level]
+
+    def produce(item: Value) -> list[Value]:
+        variables.assign(frame, clause.target, item)
+        return filtered(0)
+
+    def filtered(position: int) -> list[Value]:
+        if position == len(clause.tests):
+            if level + 1 == len(node.clauses):
+                return [expressions.evaluate(frame, node.element)]
+            inner = expressions.evaluate(frame, node.clauses[level + 1].iterable)
+            return _clause(frame, node, level + 1, inner)
+        answer = expressions.test(frame, expressions.evaluate(frame, clause.tests[position]))
+        if isinstance(answer, bool):
+            return filtered(position + 1) if answer else []
+        guard = Guard(answer, paths.is_trusted(frame, answer))
+        return _perhaps(frame, guard, lambda: filtered(position + 1), conditional=True)
+
+    frame.node = clause.iterable
+    return gather(frame, iteration.consume(frame, iterable), produce)
+
+
+def gather(frame: Frame, items: Items, produce: Callable[[Value], list[Value]]) -> list[Value]:
+    """All that `produce` gives for the items."""
+
+    def for_some(many: Many) -> list[Value]:
+        guard = Guard(Condition(Unknown()), trusted=not many.conditional)
+        return _perhaps(frame, guard, lambda: produce(many.element()), many.conditional)
+
+    produced: list[Value] = []
+    for item in items:
+        frame.run.spend(1)
+        if len(produced) > MAX_ITEMS:
+            return [*produced[:2], Many()]
+        produced += for_some(item) if isinstance(item, Many) else produce(item)
+    return produced
+
+
+def _perhaps(
+    frame: Frame, guard: Guard, produce: Callable[[], list[Value]], conditional: bool
+) -> list[Value]:
+    """A run of what `produce` gives, which may happen any number of times."""
+    with paths.Fork(frame) as fork:
+        path = fork.follow(guard, produce)
+        if paths.has_ended(path):
+            return []
+        widener = Widener(frame.run)
+        fork.finish(paths.join_writes(widener, {}, path.writes))
+    return [Many(any_of(frame.run, path.value), conditional)] if path.value else []

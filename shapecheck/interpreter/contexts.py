@@ -1,0 +1,251 @@
+"""Calling the functions and classes that nobody is seen to call.
+
+Nobody wrote these calls, so they distrust what they rest on: globals that change, attributes that
+other code writes, and members that a subclass overrides.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from shapecheck.interpreter import calls, classes, forgetting, inspection, modules, paths
+from shapecheck.interpreter.arguments import Context, arguments_for, differs_when_usual
+from shapecheck.interpreter.natives.layers import is_layer, is_layer_class
+from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError, Run
+from shapecheck.interpreter.values import (
+    MISSING,
+    OPEN,
+    Choice,
+    ClassValue,
+    FunctionValue,
+    Instance,
+    Lazy,
+    ModuleValue,
+    Role,
+    Value,
+)
+from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import ANY_FLOAT, DType, Kind
+from shapecheck.tensors.unknowns import Number, Unknown
+
+STEPS_PER_SCRIPT = 100_000
+STEPS_PER_FILE = 12_000
+STEPS_PER_NODE = 4
+STEPS_PER_CONTEXT = 12_000
+MAX_BUILDERS = 2  # further builders in a file mostly repeat the first with other numbers
+
+
+class Explorer:
+    """Tries each context in a transaction, so that none sees what another did."""
+
+    def __init__(self, run: Run, module: ModuleValue) -> None:
+        self.run = run
+        self.module = module
+        self.frame = modules.top_frame(run, module)
+        self.steps = STEPS_PER_FILE + STEPS_PER_NODE * module.source.tree.node_count
+        self.builders = 0
+
+    def explore(self) -> None:
+        run = self.run
+        self._distrust_globals()
+        found = list(run.definitions.values())
+        functions = [f for f in found if type(f) is FunctionValue and f.scope.owner is None]
+        for function in functions:
+            if _is_closed(function.node):
+                self._attempt(self._call_function, function, steps=STEPS_PER_SCRIPT)
+        for context in Context:
+            for cls in found:
+                if type(cls) is ClassValue:
+                    self._attempt(self._use_class, cls, context)
+        for function in functions:
+            if not _is_closed(function.node):
+                self._attempt(self._call_function, function)
+        for nested in list(run.definitions.values())[len(found) :]:
+            if type(nested) is ClassValue:
+                self._attempt(self._use_class, nested, Context.GENERAL)
+            elif nested.node not in run.visited and nested.scope.owner is None:
+                self._attempt(self._call_function, nested)
+
+    def _attempt(self, code: Callable[..., object], *args: Value, steps: int | None = None) -> None:
+        run = self.run
+        run.steps = granted = steps or min(self.steps, STEPS_PER_CONTEXT)
+        try:
+            self._transaction(lambda: code(*args))
+        except OutOfBudgetError:
+            run.recorder.out_of_budget += 1
+        self.steps -= 0 if steps else granted - run.steps
+
+    def _transaction(self, code: Callable[[], object]) -> None:
+        with paths.Fork(self.frame) as fork:
+            try:
+                code()
+            except RaisedError:
+                pass
+            finally:
+                paths.undo(self.run, fork.mark)
+
+    def _call(self, function: FunctionValue, context: Context, *receiver: Value) -> Value:
+        args, kwargs = arguments_for(self.frame, function, context, len(receiver))
+        self.run.entry_point = function.node
+        return calls.call_function(self.frame, function, [*receiver, *args], kwargs)
+
+    def _call_function(self, function: FunctionValue) -> None:
+        run, node = self.run, function.node
+        if _is_closed(node) and node in run.visited:
+            return
+        if function.scope.function is not None:
+            function = _with_unknown_closure(run, function)
+        takes_keywords = any(parameter.kind == "**" for parameter in node.parameters)
+        if takes_keywords and self.builders >= MAX_BUILDERS and _only_builds(node):
+            return
+        self.builders += takes_keywords and _only_builds(node)
+        run.presumed = not _is_closed(node)
+        result = self._call(function, Context.USUAL if takes_keywords else Context.GENERAL)
+        if is_layer(result):
+            run.presumed = True
+            self._distrust_attributes(result, run.visited)
+            forward = self._raw(result.cls, "forward")
+            if forward is not None:
+                args, kwargs = arguments_for(self.frame, forward, Context.USUAL, 1)
+                calls.call(self.frame, result, args, kwargs)
+
+    def _use_class(self, cls: ClassValue, context: Context) -> None:
+        run = self.run
+        methods = [s for s in cls.node.body if isinstance(s, nodes.Function)] if cls.node else []
+        initializer = self._raw(cls, "__init__")
+        is_layer = is_layer_class(cls) or cls.is_open
+        has_options = initializer is not None and differs_when_usual(initializer.node)
+        if not methods or (context is Context.USUAL and not (is_layer and has_options)):
+            return
+        run.presumed = True
+        if is_layer:
+            run.learn(DType, ANY_FLOAT)  # its owner may convert it to any floating dtype
+        visited_before, run.visited = run.visited, set()
+        try:
+            instance = self._construct(cls, initializer, context)
+            self._distrust_attributes(instance, run.visited)
+            self._distrust_overridden(instance)
+            forward = self._raw(cls, "forward") if is_layer else None
+            if forward is not None:
+                self._transaction(lambda: self._call(forward, context, instance))
+            for node in methods if context is Context.GENERAL else ():
+                if node not in run.visited and node.name != "__init__":
+                    self._transaction(partial(self._call_method, instance, node))
+        finally:
+            run.visited |= visited_before
+
+    def _construct(
+        self, cls: ClassValue, initializer: FunctionValue | None, context: Context
+    ) -> Instance:
+        run = self.run
+        instance = classes.allocate(run, cls)
+        for base in cls.mro:
+            if "training" in base.cells and base.module and base.module.source.is_prelude:
+                run.write(base.cells, "training", Number(Kind.BOOL, "training", from_caller=True))
+        if initializer is None:
+            if cls.lookup("__dataclass_fields__") is not MISSING or cls.is_open:
+                instance.cells[OPEN] = Unknown(from_caller=True)
+            return instance
+        for name in self._overridden(cls):
+            instance.cells[name] = Unknown()
+        try:
+            self._call(initializer, context, instance)
+        except RaisedError:
+            forgetting.forget(run, instance)
+        return instance
+
+    def _call_method(self, instance: Instance, node: nodes.Function) -> None:
+        function = self.run.definitions.get(node)
+        kinds = {inspection.last_name(decorator) for decorator in node.decorators}
+        if function is not None:
+            is_static = "staticmethod" in kinds or not node.parameters
+            receiver = () if is_static else (Unknown() if "classmethod" in kinds else instance,)
+            self._call(function, Context.GENERAL, *receiver)
+
+    def _raw(self, cls: ClassValue, name: str) -> FunctionValue | None:
+        """A method as it is written, without its decorators."""
+        for base in cls.mro:
+            for node in reversed(base.node.body if base.node else ()):
+                if isinstance(node, nodes.Function) and node.name == name:
+                    found = self.run.definitions.get(node, base.cells.get(name))
+                    return found if type(found) is FunctionValue else None
+            if name in base.cells:
+                break
+        return None
+
+    def _distrust_globals(self) -> None:
+        run, source = self.run, self.module.source
+        statements = inspection.statements_in(source.tree.body)
+        counts = Counter(
+            name for statement in statements for name in inspection.bound_names(statement)
+        )
+        changed = inspection.globals_changed_by_functions(source)
+        for name, value in list(self.module.cells.items()):
+            if (
+                isinstance(value, Lazy | FunctionValue | ClassValue)
+                and name not in source.tree.global_names
+            ):
+                continue
+            if name in source.tree.global_names or (counts[name] > 1 and type(value) is not Choice):
+                run.write(self.module.cells, name, Unknown())
+            elif name in changed:
+                forgetting.forget(run, value)
+            elif isinstance(value, Instance):
+                self._forget_attributes(value, source.tree.stored_attributes)
+
+    def _distrust_attributes(self, instance: Instance, constructing: set[nodes.Function]) -> None:
+        written = set(self.module.source.tree.stored_attributes)
+        for cls in (*instance.cls.mro, *self._subclasses(instance.cls)):
+            if cls.node is not None and cls.module is not None and not cls.module.source.is_prelude:
+                for node in cls.node.body:
+                    is_method = isinstance(node, nodes.Function) and node.name != "__init__"
+                    if is_method and node not in constructing:
+                        written |= inspection.attributes_written(cls.module.source, node)
+        self._forget_attributes(instance, written)
+
+    def _distrust_overridden(self, instance: Instance) -> None:
+        """A subclass's constructor may replace what this one built."""
+        for cls in self._subclasses(instance.cls):
+            initializer = self._raw(cls, "__init__")
+            if initializer is not None and initializer.scope.owner is cls:
+                written = inspection.attributes_written(self.module.source, initializer.node)
+                self._forget_attributes(instance, written)
+
+    def _forget_attributes(self, instance: Instance, names: Iterable[str]) -> None:
+        for name in sorted(names):
+            member = instance.cls.lookup(name)
+            if name in instance.cells or not isinstance(member, Lazy | FunctionValue):
+                self.run.write(instance.cells, name, Unknown())
+
+    def _subclasses(self, cls: ClassValue) -> Iterator[ClassValue]:
+        for other in self.run.definitions.values():
+            if type(other) is ClassValue and cls in other.mro[1:]:
+                yield other
+
+    def _overridden(self, cls: ClassValue) -> list[str]:
+        names = (name for other in self._subclasses(cls) for name in other.cells)
+        return [name for name in names if not name.startswith("__") and name != "forward"]
+
+
+def _is_closed(node: nodes.Function) -> bool:
+    """Whether a function takes nothing, so that there is only one way to call it."""
+    return not node.parameters
+
+
+def _only_builds(node: nodes.Function) -> bool:
+    """Whether a function just forwards settings to a call, as a model's builders do."""
+    is_plain = all(isinstance(s, nodes.Assign | nodes.Return | nodes.Evaluate) for s in node.body)
+    return is_plain and all(p.default is not None or p.kind == "**" for p in node.parameters)
+
+
+def _with_unknown_closure(run: Run, function: FunctionValue) -> FunctionValue:
+    """An inner function may run at any point of the outer one, so only definitions are kept."""
+    cells = run.new_cells(Role.VARIABLES)
+    scope = function.scope
+    while scope.outer is not None:
+        for name, value in scope.cells.items():
+            cells.setdefault(name, value if isinstance(value, Lazy | ClassValue) else Unknown())
+        scope = scope.outer
+    return FunctionValue(function.node, Frame(run, scope.module, cells, scope, None), {})

@@ -1,0 +1,96 @@
+"""Calls that are not followed, and forgetting what they could have changed."""
+
+from __future__ import annotations
+
+from shapecheck.interpreter.conditions import settle
+from shapecheck.interpreter.naming import source_text
+from shapecheck.interpreter.run import Frame, Run
+from shapecheck.interpreter.values import (
+    OPEN,
+    Choice,
+    DictValue,
+    External,
+    Instance,
+    Keywords,
+    ListValue,
+    Value,
+)
+from shapecheck.syntax import nodes
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Many, Unknown
+
+# Libraries that only look at the objects that they are given.
+READ_ONLY_LIBRARIES = frozenset(
+    (
+        "builtins collections dataclasses einops functools hashlib inspect itertools json "
+        "logging math matplotlib numpy os pathlib pickle pprint re sys time torch tqdm typing "
+        "warnings weakref"
+    ).split()
+)
+MAX_DEPTH = 3
+
+
+def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keywords) -> Value:
+    run = frame.run
+    run.spend(1)
+    run.hazards += 1
+    is_external = type(callee) is External
+    if is_external and callee.is_result and len(args) == 1 and is_transparent_wrapper(callee.path):
+        return args[0]
+    is_read_only = is_external and callee.path.partition(".")[0] in READ_ONLY_LIBRARIES
+    for value in (*args, *kwargs.values()):
+        if type(value) is Tensor:
+            value.values = None
+            _note_loss(frame, callee)
+        elif not is_read_only:
+            forget(run, value)
+    return External(callee.path, is_result=True) if is_external else Unknown()
+
+
+def is_transparent_wrapper(path: str) -> bool:
+    """Whether the result of this call, used as a decorator, leaves a function as it is."""
+    return path.startswith("torch.") and path.endswith(
+        ("_grad", "inference_mode", "autocast", "grad_enabled", "custom_fwd", "custom_bwd")
+    )
+
+
+def forget(run: Run, value: Value, depth: int = 0) -> None:
+    """Unknown code may have changed anything in this value."""
+    value = settle(run, value)
+    inner: tuple[Value, ...] = ()
+    if isinstance(value, ListValue):
+        inner = value.items
+        run.set_items(value, (Many(),))
+    elif isinstance(value, DictValue | Instance):
+        inner = (*value.cells.values(), getattr(value, "payload", None))
+        run.spend(len(inner) >> 2)
+        for key in (*value.cells, OPEN):
+            run.write(value.cells, key, Unknown())
+    elif isinstance(value, Choice):
+        inner = value.yes, value.no
+    elif isinstance(value, tuple):
+        inner = value
+    if depth < MAX_DEPTH:
+        for part in inner:
+            if isinstance(part, ListValue | DictValue | tuple) or not isinstance(value, Instance):
+                forget(run, part, depth + 1)
+
+
+def open_up(run: Run, container: ListValue | DictValue) -> None:
+    """Other code may have added to this container."""
+    if isinstance(container, ListValue):
+        run.set_items(container, (*container.items, Many()))
+    else:
+        run.write(container.cells, OPEN, Unknown())
+
+
+def _note_loss(frame: Frame, callee: Value) -> None:
+    visible = frame.visible
+    if (
+        visible
+        and visible.module.source is frame.run.entry
+        and isinstance(visible.node, nodes.Call)
+    ):
+        is_named = type(callee) is External and not callee.is_result
+        name = callee.path if is_named else source_text(visible.node.function)
+        frame.run.recorder.unknown_calls[visible.node.id] = name

@@ -1,0 +1,218 @@
+"""Questions that the syntax alone answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from shapecheck.interpreter.sources import SourceModule
+from shapecheck.syntax import nodes
+
+T = TypeVar("T")
+
+MUTATORS = frozenset(
+    (
+        "add append appendleft clear extend insert pop popitem remove reverse setdefault sort "
+        "update"
+    ).split()
+)
+
+
+def kept(compute: Callable[..., T]) -> Callable[..., T]:
+    """Keep the answers of a function of a module, and of nodes in it, with that module."""
+
+    @wraps(compute)
+    def cached(module: SourceModule, *parts: Any) -> T:
+        key = (compute, *parts)
+        if key not in module.derived:
+            module.derived[key] = compute(module, *parts)
+        answer: T = module.derived[key]
+        return answer
+
+    return cached
+
+
+def walk(root: object, into_definitions: bool = True) -> Iterator[nodes.Node]:
+    pending = [root]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Struct):
+            if isinstance(part, nodes.Node):
+                yield part
+                if not into_definitions and isinstance(part, nodes.Function | nodes.Class):
+                    continue
+            pending += astuple(part)
+        elif isinstance(part, list | tuple):
+            pending += part
+
+
+def statements_in(block: list[nodes.Statement]) -> Iterator[nodes.Statement]:
+    """The statements of one scope, in order, with those inside compound ones."""
+    for statement in block:
+        yield statement
+        match statement:
+            case nodes.If() | nodes.For() | nodes.While():
+                yield from statements_in(statement.body + statement.orelse)
+            case nodes.With(body=body):
+                yield from statements_in(body)
+            case nodes.Try(body=body, handlers=handlers, orelse=orelse, final=final):
+                recovery = [inner for handler in handlers for inner in handler.body]
+                yield from statements_in(body + recovery + orelse + final)
+            case nodes.Match(cases=cases):
+                yield from statements_in([inner for case in cases for inner in case.body])
+
+
+def targets_of(statement: nodes.Statement) -> Iterator[nodes.Node]:
+    """The names, attributes and subscripts that a statement itself assigns or deletes."""
+    pending: list[nodes.Node] = []
+    match statement:
+        case nodes.Assign(targets=targets) | nodes.Delete(targets=targets):
+            pending += targets
+        case nodes.Annotated(value=None):
+            pass
+        case nodes.Annotated(target=t) | nodes.Augmented(target=t) | nodes.For(target=t):
+            pending.append(t)
+        case nodes.With(items=items):
+            pending += (target for _, target in items if target)
+    while pending:
+        target = pending.pop()
+        if isinstance(target, nodes.Display):
+            pending += target.items
+        elif isinstance(target, nodes.Starred):
+            pending.append(target.value)
+        else:
+            yield target
+
+
+def bound_names(statement: nodes.Statement) -> Iterator[str]:
+    match statement:
+        case nodes.Function(name=name) | nodes.Class(name=name):
+            yield name
+        case nodes.Import(names=names) | nodes.ImportFrom(names=names):
+            yield from (alias or name.partition(".")[0] for name, alias in names)
+        case _:
+            yield from (t.name for t in targets_of(statement) if isinstance(t, nodes.Name))
+
+
+def changed_objects(statement: nodes.Statement) -> Iterator[nodes.Node]:
+    """The expressions whose contents a statement changes, by assignment or by a method."""
+    for target in targets_of(statement):
+        if isinstance(target, nodes.Attribute | nodes.Subscript):
+            yield target.value
+    match statement:
+        case nodes.Evaluate(value=call) | nodes.Assign(value=call) | nodes.Return(value=call):
+            function = call.function if isinstance(call, nodes.Call) else None
+            if isinstance(function, nodes.Attribute) and function.name in MUTATORS:
+                yield function.value
+
+
+def root_name(node: nodes.Node) -> str | None:
+    while isinstance(node, nodes.Attribute | nodes.Subscript):
+        node = node.value
+    return node.name if isinstance(node, nodes.Name) else None
+
+
+def last_name(node: nodes.Node | None) -> str | None:
+    """`c` for `a.b.c`, `a.b.c(...)` and `a.b.c[...]`."""
+    if isinstance(node, nodes.Call):
+        return last_name(node.function)
+    if isinstance(node, nodes.Subscript):
+        return last_name(node.value)
+    return node.name if isinstance(node, nodes.Name | nodes.Attribute) else None
+
+
+def definitions_in(block: list[nodes.Statement]) -> Iterator[nodes.Function | nodes.Class]:
+    """Every function and class, however deeply nested."""
+    for statement in statements_in(block):
+        if isinstance(statement, nodes.Function | nodes.Class):
+            yield statement
+            yield from definitions_in(statement.body)
+
+
+@kept
+def globals_changed_by_functions(module: SourceModule) -> frozenset[str | None]:
+    return frozenset(
+        root_name(changed)
+        for definition in definitions_in(module.tree.body)
+        for statement in statements_in(definition.body)
+        for changed in changed_objects(statement)
+    )
+
+
+@kept
+def attributes_written(module: SourceModule, method: nodes.Function) -> frozenset[str]:
+    """The attributes of `self` that a method assigns, or whose contents it changes."""
+    receiver = method.parameters[0].name if method.parameters else None
+    written = set()
+    for statement in statements_in(method.body):
+        for node in (*targets_of(statement), *changed_objects(statement)):
+            while isinstance(node, nodes.Subscript):
+                node = node.value
+            match node:
+                case nodes.Attribute(value=nodes.Name(name=name)) if name == receiver:
+                    written.add(node.name)
+        match statement:
+            case nodes.Evaluate(value=nodes.Call(args=args) as call):
+                if last_name(call) in ("register_buffer", "register_parameter", "setattr"):
+                    written |= {str(a.value) for a in args[:2] if isinstance(a, nodes.Constant)}
+    return frozenset(written)
+
+
+@kept
+def method_names(module: SourceModule) -> frozenset[str]:
+    classes = (d for d in definitions_in(module.tree.body) if isinstance(d, nodes.Class))
+    return frozenset(s.name for cls in classes for s in cls.body if isinstance(s, nodes.Function))
+
+
+@kept
+def imported_roots(module: SourceModule) -> frozenset[str]:
+    roots = set()
+    for statement in statements_in(module.tree.body):
+        if isinstance(statement, nodes.Import):
+            roots |= {name.partition(".")[0] for name, _ in statement.names}
+        elif isinstance(statement, nodes.ImportFrom) and not statement.level:
+            roots.add(statement.module.partition(".")[0])
+    return frozenset(roots)
+
+
+def returned(function: nodes.Function) -> list[nodes.Expression | None]:
+    return [s.value for s in statements_in(function.body) if isinstance(s, nodes.Return)]
+
+
+def returns_nothing(function: nodes.Function) -> bool:
+    return all(
+        value is None or (isinstance(value, nodes.Constant) and not value.value)
+        for value in returned(function)
+    )
+
+
+def captured_names(pattern: nodes.Pattern) -> Iterator[str]:
+    for part in walk(pattern):
+        if isinstance(part, nodes.MatchCapture) and part.name:
+            yield part.name
+        elif isinstance(part, nodes.MatchMapping) and part.rest:
+            yield part.rest
+
+
+def declared_types(annotation: nodes.Node | None) -> set[str]:
+    """The last names of the types in a union, as `{"int", "None"}` for `Optional[int]`."""
+    match annotation:
+        case None:
+            return set()
+        case nodes.Constant(value=value):
+            return {part.strip().rpartition(".")[2] for part in str(value).split("|")}
+        case nodes.Binary(left=left, right=right):
+            return declared_types(left) | declared_types(right)
+        case nodes.Display(items=items):
+            return {name for item in items for name in declared_types(item)}
+        case nodes.Subscript(value=owner, index=index) if last_name(owner) in ("Optional", "Union"):
+            return declared_types(index) | ({"None"} if last_name(owner) == "Optional" else set())
+    return {last_name(annotation) or "object"}
+
+
+def is_optional(annotation: nodes.Node | None) -> bool:
+    return "None" in declared_types(annotation)

@@ -1,0 +1,245 @@
+"""Imports and module globals. An imported module is evaluated lazily, a name at a time."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+from shapecheck.interpreter import (
+    attributes,
+    forgetting,
+    inspection,
+    library,
+    statements,
+    variables,
+)
+from shapecheck.interpreter.natives.table import NATIVES
+from shapecheck.interpreter.run import Frame, Run
+from shapecheck.interpreter.sources import SourceModule
+from shapecheck.interpreter.values import (
+    MISSING,
+    Choice,
+    DictValue,
+    External,
+    Lazy,
+    ListValue,
+    ModuleValue,
+    Role,
+    Value,
+)
+from shapecheck.syntax import nodes
+from shapecheck.tensors.unknowns import Unknown
+
+MAX_STARS_SEARCHED = 12  # among more, only modules named like the wanted name are read
+
+
+@dataclass
+class Index:
+    """For each global name, the positions of the top-level statements that bind or change it."""
+
+    binders: dict[str, list[int]]
+    changers: dict[str, list[int]]
+    stars: list[nodes.ImportFrom]
+    for_type_checkers: dict[str, nodes.ImportFrom]
+
+
+@inspection.kept
+def index_of(source: SourceModule) -> Index:
+    index = Index(defaultdict(list), defaultdict(list), [], {})
+    for position, outer in enumerate(source.tree.body):
+        inner = list(inspection.statements_in([outer]))
+        for name in {name for statement in inner for name in inspection.bound_names(statement)}:
+            index.binders[name].append(position)
+        changed = (node for statement in inner for node in inspection.changed_objects(statement))
+        for root in {inspection.root_name(node) for node in changed}:
+            index.changers[root or ""].append(position)
+        is_typing = (
+            isinstance(outer, nodes.If) and inspection.last_name(outer.test) == "TYPE_CHECKING"
+        )
+        for statement in inner:
+            if isinstance(statement, nodes.ImportFrom):
+                if statement.names[0][0] == "*":
+                    index.stars.append(statement)
+                elif is_typing:
+                    names = inspection.bound_names(statement)
+                    index.for_type_checkers |= dict.fromkeys(names, statement)
+    return index
+
+
+def module_for(run: Run, source: SourceModule | None) -> Value:
+    if source is None:
+        return MISSING
+    if source not in run.modules:
+        cells = run.new_cells(Role.VARIABLES, {"__name__": source.name})
+        cells.born = 0
+        run.modules[source] = ModuleValue(source, cells, True, {"__name__"}, set(), [])
+    return run.modules[source]
+
+
+def top_frame(run: Run, module: ModuleValue) -> Frame:
+    return Frame(run, module, module.cells, None, None)
+
+
+def read_global(frame: Frame, name: str) -> Value:
+    module = frame.module
+    if module.is_lazy and (module.running or name not in module.settled):
+        value = _own(frame.run, module, name)
+    else:
+        value = module.cells.get(name, MISSING)
+    if value is MISSING:
+        value = NATIVES.get(f"builtins.{name}", MISSING)
+    if value is MISSING:
+        value = _imported_otherwise(frame.run, module, name, set())
+    return value
+
+
+def attribute_of(run: Run, module: ModuleValue, name: str) -> Value:
+    value = _own(run, module, name)
+    if type(value) is Lazy:
+        value = run.force(value)
+    if value is MISSING and module.source.is_package:
+        value = module_for(run, run.loader.child(module.source, name))
+    if value is MISSING:
+        value = _imported_otherwise(run, module, name, set())
+    return force_arms(run, value)
+
+
+def force_arms(run: Run, value: Value) -> Value:
+    if type(value) is Lazy:
+        return run.force(value)
+    if type(value) is not Choice:
+        return value
+    yes, no = force_arms(run, value.yes), force_arms(run, value.no)
+    if yes is value.yes and no is value.no:
+        return value
+    return yes if yes is no else Choice(value.condition, yes, no)
+
+
+def _own(run: Run, module: ModuleValue, name: str) -> Value:
+    if module.is_lazy:
+        index = index_of(module.source)
+        binders = index.binders.get(name, ())
+        if module.running and len(binders) > 1:
+            wanted, position = module.running[-1]
+            if wanted != name and binders[0] < position < binders[-1]:
+                return Unknown()  # it is bound again later, which may have happened already
+        if name not in module.settled:
+            module.settled.add(name)
+            if binders and not run.at_import_time(partial(_bind, run, module, name, index), False):
+                module.cells[name] = Unknown()
+    return module.cells.get(name, MISSING)
+
+
+def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
+    body = module.source.tree.body
+    for position in sorted({*index.binders[name], *index.changers.get(name, ())}):
+        if position not in module.executed:
+            module.executed.add(position)
+            module.running.append((name, position))
+            try:
+                statements.execute(top_frame(run, module), [body[position]])
+            finally:
+                module.running.pop()
+    value = module.cells.get(name)
+    if isinstance(value, ListValue | DictValue) and name != "__all__":
+        is_empty = not (value.items if isinstance(value, ListValue) else value.cells)
+        if is_empty or name in inspection.globals_changed_by_functions(module.source):
+            forgetting.open_up(run, value)
+    return name not in module.source.tree.global_names
+
+
+def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]) -> Value:
+    """A name from a star import, or one that a lazy package declares for type checkers."""
+    if id(module) in seen or name.startswith("__"):
+        return MISSING
+    seen.add(id(module))
+    index = index_of(module.source)
+    if (declared := index.for_type_checkers.get(name)) is not None:
+        original = next(real for real, alias in declared.names if (alias or real) == name)
+        return _from(run, module, declared, original)
+    wanted = name.lower().replace("_", "")
+
+    def likeness(star: nodes.ImportFrom) -> int:
+        word = star.module.rpartition(".")[2].replace("_", "")
+        return len(word) if wanted.startswith(word) else 0
+
+    stars = sorted(index.stars, key=likeness, reverse=True)
+    if len(stars) > MAX_STARS_SEARCHED:
+        stars = [star for star in stars if likeness(star)]
+    for star in stars if not name.startswith("_") else ():
+        source = _source_of(run, module, star)
+        if isinstance(source, External):
+            value = library.known(run, f"{source.path}.{name}")
+        elif isinstance(source, ModuleValue) and _exports(run, source, name):
+            value = force_arms(run, _own(run, source, name))
+            if value is MISSING:
+                value = _imported_otherwise(run, source, name, seen)
+        else:
+            continue
+        if value is not MISSING:
+            return value
+    return MISSING
+
+
+def _exports(run: Run, module: ModuleValue, name: str) -> bool:
+    if name not in index_of(module.source).binders:
+        return True
+    listed = _own(run, module, "__all__")
+    items = listed.items if isinstance(listed, ListValue) else listed
+    return not isinstance(items, tuple) or any(not isinstance(i, str) or i == name for i in items)
+
+
+def run_import(frame: Frame, node: nodes.Import) -> None:
+    for dotted, alias in node.names:
+        name = dotted if alias else dotted.partition(".")[0]
+        _note_if_optional(frame, dotted)
+        value = Lazy(partial(_absolute, frame.run, frame.module, name))
+        variables.store(frame, alias or name, value)
+
+
+def run_import_from(frame: Frame, node: nodes.ImportFrom) -> None:
+    if not node.level:
+        _note_if_optional(frame, node.module)
+    for name, alias in node.names:
+        if name != "*":
+            value = Lazy(partial(_from, frame.run, frame.module, node, name))
+            variables.store(frame, alias or name, value)
+
+
+def _note_if_optional(frame: Frame, dotted: str) -> None:
+    """An import inside `try` may fail wherever the code runs, unless it is of a known library."""
+    if not library.is_modelled(dotted.partition(".")[0]):
+        frame.run.hazards += 1
+
+
+def _from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str) -> Value:
+    source = _source_of(run, importer, node)
+    if source is importer and importer.source.is_package:
+        child = module_for(run, run.loader.child(importer.source, name))
+        if child is not MISSING:
+            return child
+    return attributes.get(top_frame(run, importer), source, name)
+
+
+def _source_of(run: Run, importer: ModuleValue, node: nodes.ImportFrom) -> Value:
+    if not node.level:
+        return _absolute(run, importer, node.module)
+    package = module_for(run, run.loader.enclosing(importer.source, node.level))
+    return _descend(run, package, node.module.split(".") if node.module else [])
+
+
+def _absolute(run: Run, importer: ModuleValue, dotted: str) -> Value:
+    first, *rest = dotted.split(".")
+    if library.is_modelled(dotted):
+        return library.resolve(run, dotted)
+    module = module_for(run, run.loader.absolute(first, importer.source))
+    return library.resolve(run, dotted) if module is MISSING else _descend(run, module, rest)
+
+
+def _descend(run: Run, module: Value, names: list[str]) -> Value:
+    for name in names:
+        if isinstance(module, ModuleValue):
+            child = module_for(run, run.loader.child(module.source, name))
+            module = attribute_of(run, module, name) if child is MISSING else child
+    return module if isinstance(module, ModuleValue | External) else Unknown()

@@ -1,0 +1,1 @@
+"""Python's built-ins and the parts of its standard library that models are written with."""

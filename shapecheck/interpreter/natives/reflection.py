@@ -1,0 +1,264 @@
+"""Looking at objects and classes: `getattr`, `isinstance`, `super`, `property` and their kin."""
+
+from __future__ import annotations
+
+from shapecheck.interpreter import attributes, classes, comprehensions, forgetting, handlers
+from shapecheck.interpreter.conditions import across, or_else, settle
+from shapecheck.interpreter.natives.table import CLASSES, NATIVES, constructor, method, native
+from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.values import (
+    MISSING,
+    Bound,
+    Choice,
+    ClassValue,
+    DictValue,
+    External,
+    FunctionValue,
+    Instance,
+    Lazy,
+    ModuleValue,
+    Native,
+    Operator,
+    Property,
+    Role,
+    Super,
+    Unbound,
+    Value,
+    is_number,
+)
+from shapecheck.tensors.dtypes import DType, Kind
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Unknown
+
+_HOST_TYPES = {"str": str, "list": list, "tuple": tuple, "dict": dict, "set": set, "int": int}
+
+
+def attribute_of(frame: Frame, owner: Value, name: str) -> Value:
+    """An attribute of a built-in value."""
+    if isinstance(owner, tuple) and name in getattr(owner, "_fields", ()):
+        return getattr(owner, name)
+    if isinstance(owner, slice | range) and name in ("start", "stop", "step"):
+        return getattr(owner, name)
+    if isinstance(owner, FunctionValue):
+        return _function_attribute(frame, owner, name)
+    if isinstance(owner, Bound):
+        own = {"__self__": owner.receiver, "__func__": owner.function}
+        return own[name] if name in own else attributes.find(frame, owner.function, name)
+    if isinstance(owner, Property) and name == "setter":
+        return Native(name, lambda frame, setter: Property(owner.getter, setter))
+    if isinstance(owner, Property) and name in ("fget", "deleter"):
+        return owner.getter if name == "fget" else Native(name, lambda frame, deleter: owner)
+    if isinstance(owner, DType) and name == "is_floating_point" and owner.kind is not None:
+        return owner.kind is Kind.FLOAT
+    cls = classes.class_of(owner)
+    if cls is None or hasattr(owner, "_fields"):
+        return Unknown()
+    member = cls.lookup(name)
+    if member is not MISSING:
+        return Bound(member, owner)
+    if name == "__class__":
+        return cls
+    host = type(None) if owner is None else _HOST_TYPES.get(cls.name)
+    if host is not None and not hasattr(host, name) and name != "move_to_end":
+        return MISSING
+    return Bound(NATIVES["_shapecheck.unknown_method"], owner)
+
+
+def class_attribute(frame: Frame, cls: ClassValue, name: str) -> Value:
+    if name in ("__name__", "__qualname__"):
+        return cls.name
+    if name == "__module__" and cls.module is not None and not cls.module.source.is_prelude:
+        return cls.module.source.name
+    if name == "__dict__":
+        run = frame.run
+        return run.new_dict({k: Unknown() if type(v) is Lazy else v for k, v in cls.cells.items()})
+    if name == "__mro__" and not cls.is_open:
+        return cls.mro
+    return Unknown() if cls.is_open or name.startswith("__") or cls.module is None else MISSING
+
+
+def dict_of(instance: Instance) -> DictValue:
+    return DictValue(instance.cells)
+
+
+def _function_attribute(frame: Frame, function: FunctionValue, name: str) -> Value:
+    if function.cells is not None and name in function.cells:
+        return function.cells[name]
+    if name == "__name__":
+        return function.node.name
+    if name == "__code__":
+        names = tuple(parameter.name for parameter in function.node.parameters)
+        cells = frame.run.new_cells(Role.CONTENTS, {"co_varnames": names, "**": Unknown()})
+        return Instance(CLASSES["object"], cells)
+    return Unknown() if name.startswith("__") else MISSING
+
+
+@native("_shapecheck.unknown_method", takes_runs=True)
+def _unknown_method(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return forgetting.unknown_call(frame, Unknown(), list(args[:1]), {})
+
+
+@native("getattr")
+def _getattr(frame: Frame, owner: Value, name: Value, default: Value = MISSING) -> Value:
+    if type(name) is Choice:
+        return across(frame.run, name, lambda arm: _getattr(frame, owner, arm, default))
+    if type(name) is not str:
+        return Unknown()
+    if default is MISSING:
+        return attributes.get(frame, owner, name)
+    value = attributes.probe(frame, owner, name)
+    return Unknown() if _is_unlisted(owner, value) else or_else(frame.run, value, default)
+
+
+@native("hasattr")
+def _hasattr(frame: Frame, owner: Value, name: Value) -> Value:
+    if type(name) is not str:
+        return Unknown()
+    if isinstance(owner, Unknown) and type(owner) not in (Choice, External):
+        return frame.run.derive("has", owner, name)
+    value = attributes.probe(frame, owner, name)
+    is_vague = isinstance(owner, ModuleValue) or classes.is_open(owner)
+    if _is_unlisted(owner, value) or (is_vague and isinstance(value, Unknown)):
+        return frame.run.derive("has", owner, name)
+    return across(frame.run, value, lambda arm: arm is not MISSING)
+
+
+def _is_unlisted(owner: Value, value: Value) -> bool:
+    """Whether this is a library's attribute that no model has, and that may not exist."""
+    return isinstance(owner, Tensor | External) and type(value) is External
+
+
+@native("setattr")
+def _setattr(frame: Frame, owner: Value, name: Value, value: Value) -> None:
+    if type(name) is str:
+        attributes.store(frame, owner, name, value)
+    elif type(owner) is Instance and type(value) is Instance and _is_numbered(name):
+        frame.run.write(owner.cells, "**", Unknown())  # a new layer, as in f"block{i}"
+    else:
+        forgetting.forget(frame.run, owner)
+
+
+def _is_numbered(name: Value) -> bool:
+    return getattr(name, "operator", None) == "format"
+
+
+@native("delattr")
+def _delattr(frame: Frame, owner: Value, name: Value) -> None:
+    _setattr(frame, owner, name, MISSING)
+
+
+@native("vars")
+def _vars(frame: Frame, owner: Value) -> Value:
+    return attributes.get(frame, owner, "__dict__")
+
+
+@native("isinstance")
+def _isinstance(frame: Frame, value: Value, wanted: Value) -> Value:
+    return classes.is_instance(frame, value, wanted)
+
+
+@native("torch.is_tensor")
+def _is_tensor(frame: Frame, obj: Value) -> Value:
+    return classes.is_instance(frame, obj, External("torch.Tensor"))
+
+
+@native("issubclass")
+def _issubclass(frame: Frame, cls: Value, wanted: Value) -> Value:
+    if type(cls) is not ClassValue:
+        return Unknown()
+    return classes.is_instance(frame, classes.allocate(frame.run, cls), wanted)
+
+
+@native("callable")
+def _callable(frame: Frame, value: Value) -> Value:
+    def decide(value: Value) -> Value:
+        if isinstance(value, Instance):
+            return value.cls.lookup("__call__") is not MISSING or (value.cls.is_open and Unknown())
+        if isinstance(value, Unknown) and not is_number(value):
+            return frame.run.derive("callable", value)
+        return isinstance(value, FunctionValue | Bound | Native | Operator | ClassValue | Unbound)
+
+    return across(frame.run, value, decide)
+
+
+@constructor("type")
+def _type(frame: Frame, value: Value) -> Value:
+    return across(frame.run, value, lambda arm: classes.class_of(arm) or Unknown())
+
+
+@native("super")
+def _super(frame: Frame, after: Value = MISSING, receiver: Value = MISSING) -> Value:
+    if after is MISSING:
+        scope = comprehensions.enclosing(frame)
+        function = scope.function
+        if function is None or not function.node.parameters:
+            return Unknown()
+        after, receiver = function.scope.owner, scope.cells.get(function.node.parameters[0].name)
+    return Super(after, settle(frame.run, receiver)) if type(after) is ClassValue else Unknown()
+
+
+@native("property")
+def _property(frame: Frame, fget: Value, fset: Value = None, *rest: Value, **named: Value) -> Value:
+    return Property(fget, fset)
+
+
+@native("functools.cached_property")
+def _cached_property(frame: Frame, getter: Value) -> Value:
+    return Property(getter, is_cached=True)
+
+
+@native("staticmethod")
+def _staticmethod(frame: Frame, function: Value) -> Value:
+    return Unbound(function, takes_class=False)
+
+
+@native("classmethod")
+def _classmethod(frame: Frame, function: Value) -> Value:
+    return Unbound(function, takes_class=True)
+
+
+@native("dir")
+def _dir(frame: Frame, owner: Value) -> Value:
+    if type(owner) is not ClassValue or owner.is_open:
+        return Unknown()
+    return frame.run.new_list(tuple(sorted({name for cls in owner.mro for name in cls.cells})))
+
+
+@native("exec globals locals", takes_runs=True)
+def _dynamic_scope(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return Unknown()
+
+
+def _nothing(frame: Frame, /, *args: Value, **kwargs: Value) -> None:
+    return None
+
+
+def _new(frame: Frame, cls: Value, /, *args: Value, **kwargs: Value) -> Value:
+    return classes.allocate(frame.run, cls) if type(cls) is ClassValue else Unknown()
+
+
+CLASSES["object"].cells.update(
+    __init__=Native("__init__", _nothing, takes_runs=True),
+    __init_subclass__=Unbound(Native("__init_subclass__", _nothing, takes_runs=True), False),
+    __new__=Unbound(Native("__new__", _new, takes_runs=True), takes_class=False),
+)
+NATIVES["builtins.print"] = Native("print", _nothing, takes_runs=True)
+
+
+@method("object", "__getattribute__", Instance)
+def _plain_getattr(frame: Frame, self: Instance, name: Value) -> Value:
+    value = attributes.plain_attribute(frame, self, name) if type(name) is str else Unknown()
+    return handlers.python_error(frame, "AttributeError") if value is MISSING else value
+
+
+@method("object", "__setattr__", Instance)
+def _plain_setattr(frame: Frame, self: Instance, name: Value, value: Value) -> None:
+    if type(name) is str:
+        attributes.plain_store(frame, self, name, value)
+    else:
+        forgetting.forget(frame.run, self)
+
+
+@method("object", "__delattr__", Instance)
+def _plain_delattr(frame: Frame, self: Instance, name: Value) -> None:
+    _plain_setattr(frame, self, name, MISSING)

@@ -1,0 +1,129 @@
+"""Functions that wrap, copy or pass on a value without changing what it computes."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from shapecheck.interpreter import calls
+from shapecheck.interpreter.natives.table import NATIVES, native
+from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.values import (
+    Bound,
+    Choice,
+    DictValue,
+    FunctionValue,
+    Instance,
+    ListValue,
+    Native,
+    Value,
+)
+from shapecheck.tensors.dtypes import Device
+from shapecheck.tensors.tensor import Tensor
+
+_TRANSPARENT = (
+    "abc.abstractmethod functools.cache functools.update_wrapper functools.total_ordering "
+    "jaxtyping.jaxtyped torch.compile torch.compiler.disable torch._dynamo.disable "
+    "torch.fx.wrap torch.jit.export torch.jit.ignore torch.jit.script torch.jit.script_if_tracing "
+    "torch.jit.script_method torch.jit.unused torch.nn.utils.spectral_norm "
+    "torch.nn.utils.weight_norm torch.nn.utils.parametrizations.spectral_norm "
+    "torch.nn.utils.parametrizations.weight_norm torch.autograd.Variable typing.final "
+    "torch.autograd.function.once_differentiable typing.no_type_check typing.overload "
+    "typing.override typing.runtime_checkable enum.unique"
+)
+
+
+@native(_TRANSPARENT, takes_runs=True)
+def _same(frame: Frame, value: Value = None, /, *args: Value, **kwargs: Value) -> Value:
+    """Called with only settings, such a function returns a decorator."""
+    return IDENTITY if value is None else value
+
+
+IDENTITY = Native("identity", _same, takes_runs=True)
+
+
+@native("functools.wraps typing.dataclass_transform typing.deprecated", takes_runs=True)
+def _decorator(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return IDENTITY
+
+
+@native("functools.lru_cache")
+def _lru_cache(frame: Frame, maxsize: Value = None, typed: Value = False) -> Value:
+    return maxsize if isinstance(maxsize, FunctionValue) else IDENTITY
+
+
+@native("typing.cast torch.jit.annotate")
+def _cast(frame: Frame, kind: Value, value: Value) -> Value:
+    return value
+
+
+@native("torch.device", takes_runs=True)
+def _device(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return Device()
+
+
+@native("torch.utils.checkpoint.checkpoint", takes_runs=True)
+def _checkpoint(frame: Frame, function: Value, /, *args: Value, **kwargs: Value) -> Value:
+    own = ("use_reentrant", "context_fn", "determinism_check", "debug", "preserve_rng_state")
+    return calls.call(
+        frame, function, list(args), {k: v for k, v in kwargs.items() if k not in own}
+    )
+
+
+def _switched_off(frame: Frame, /, *args: Value) -> bool:
+    return False
+
+
+# Code is checked as it runs eagerly.
+for _name in (
+    "jit.is_scripting jit.is_tracing compiler.is_compiling compiler.is_exporting "
+    "_dynamo.is_compiling onnx.is_in_onnx_export _C._get_tracing_state "
+    "overrides.has_torch_function overrides.has_torch_function_variadic"
+).split():
+    NATIVES[f"torch.{_name}"] = Native(_name, _switched_off)
+
+
+@native("copy.copy")
+def _copy(frame: Frame, value: Value) -> Value:
+    return _copied(frame, value, None)
+
+
+@native("copy.deepcopy")
+def _deepcopy(frame: Frame, value: Value, memo: Value = None) -> Value:
+    return _copied(frame, value, {})
+
+
+def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
+    """A copy, which is deep if there is a memo of what has been copied so far."""
+    run = frame.run
+
+    def inner(part: Value) -> Value:
+        return part if memo is None else _copied(frame, part, memo)
+
+    if type(value) is Tensor:
+        tensor = run.replaced.get(value, value).copy()
+        tensor.is_registered, tensor.origin = value.is_registered, value.origin
+        return tensor
+    if type(value) is tuple:
+        return tuple(map(inner, value))
+    if type(value) is Bound:
+        return Bound(value.function, inner(value.receiver))
+    if type(value) is Choice:
+        return Choice(
+            value.condition, _copied(frame, value.yes, memo), _copied(frame, value.no, memo)
+        )
+    if not isinstance(value, ListValue | DictValue | Instance) or _is_enum_member(value):
+        return value
+    if memo is not None and id(value) in memo:
+        return memo[id(value)]
+    run.spend(1 + len(value.cells) // 4)
+    copy: Value = dataclasses.replace(value, cells=run.new_cells(value.cells.role))
+    if memo is not None:
+        memo[id(value)] = copy
+    copy.cells.update({key: inner(item) for key, item in value.cells.items()})
+    if type(value) is Instance:
+        copy.payload = _copied(frame, value.payload, memo)
+    return copy
+
+
+def _is_enum_member(value: Value) -> bool:
+    return type(value) is Instance and "_members_" in value.cls.cells

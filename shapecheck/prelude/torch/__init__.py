@@ -1,0 +1,1 @@
+"""Models of torch's classes. Its functions are rules."""

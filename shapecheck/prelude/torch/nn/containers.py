@@ -1,0 +1,168 @@
+"""Modules that hold or wrap other modules."""
+
+from typing import Any
+
+import _shapecheck
+
+from .module import Module
+
+
+class _Ordered(Module):
+    """Members in order. One that has a name is an attribute too."""
+
+    def __init__(self, modules: Any = None) -> None:
+        members = [] if modules is None else list(modules)
+        self.__dict__.update(_members=members, _names=[None for _ in members])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(value, Module):
+            self.add_module(name, value)
+        else:
+            object.__setattr__(self, name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.isdigit():
+            return self._members[int(name)]
+        raise AttributeError
+
+    def add_module(self, name: str, module: Any) -> None:
+        if not _shapecheck.is_known(name):
+            self.append(module)
+        elif name in self.__dict__:
+            self[self._names.index(name)] = module
+        elif name.isdigit() and int(name) < len(self._members):
+            self[int(name)] = module
+        else:
+            self._members.append(module)
+            self._names.append(name)
+            object.__setattr__(self, name, module)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __iter__(self) -> Any:
+        return iter(self._members)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._members[index]
+        return self._part(found) if isinstance(index, slice) else found
+
+    def _part(self, members: Any) -> Any:
+        return ModuleList(members)
+
+    def __setitem__(self, index: int, module: Any) -> None:
+        self._members[index] = module
+        if _shapecheck.is_known(self._names[index]) and self._names[index] is not None:
+            object.__setattr__(self, self._names[index], module)
+
+    def __delitem__(self, index: Any) -> None:
+        del self._members[index], self._names[index]
+
+    def __delattr__(self, name: str) -> None:
+        _shapecheck.forget(self)
+
+    def append(self, module: Any) -> Any:
+        self._members.append(module)
+        self._names.append(None)
+        return self
+
+    def extend(self, modules: Any) -> Any:
+        for module in modules:
+            self.append(module)
+        return self
+
+    __iadd__ = extend
+
+    def __add__(self, other: Any) -> Any:
+        return self._part([*self, *other])
+
+    def insert(self, index: int, module: Any) -> Any:
+        self._members.insert(index, module)
+        self._names.insert(index, None)
+        return self
+
+    def pop(self, key: Any) -> Any:
+        module = self[key]
+        del self[key]
+        return module
+
+
+class ModuleList(_Ordered):
+    pass
+
+
+class ParameterList(_Ordered):
+    pass
+
+
+class Sequential(_Ordered):
+    def __init__(self, *args: Any) -> None:
+        if _shapecheck.is_lone_dict(args):
+            _Ordered.__init__(self)
+            for name, module in args[0].items():
+                self.add_module(name, module)
+        else:
+            _Ordered.__init__(self, args)
+
+    def _part(self, members: Any) -> Any:
+        return Sequential(*members)
+
+    def forward(self, input: Any) -> Any:
+        for module in self._members:
+            input = module(input)
+        return input
+
+
+class ModuleDict(Module):
+    def __init__(self, modules: Any = None) -> None:
+        if modules is not None:
+            self.update(modules)
+
+    def update(self, modules: Any) -> None:
+        for name, module in dict(modules).items():
+            self[name] = module
+
+    def __getitem__(self, key: str) -> Any:
+        return getattr(self, key)
+
+    def __setitem__(self, key: str, module: Any) -> None:
+        self.__dict__[key] = module
+
+    def __delitem__(self, key: str) -> None:
+        del self.__dict__[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.__dict__
+
+    def __len__(self) -> int:
+        return len(self.keys())
+
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+
+    def keys(self) -> Any:
+        return [name for name, _ in self.items()]
+
+    def values(self) -> Any:
+        return [module for _, module in self.items()]
+
+    def items(self) -> Any:
+        return self.named_children()
+
+    def pop(self, key: str) -> Any:
+        return self.__dict__.pop(key)
+
+
+class ParameterDict(ModuleDict):
+    def items(self) -> Any:
+        return _shapecheck.unknown()
+
+
+class DataParallel(Module):
+    """On several devices each copy sees only part of the batch; here it sees all of it."""
+
+    def __init__(self, module: Any, *args: Any, **kwargs: Any) -> None:
+        self.module = module
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        return self.module(*args, **kwargs)

@@ -1,0 +1,179 @@
+"""nn.Module. Layers, parameters and buffers are plain attributes."""
+
+from typing import Any
+
+import _shapecheck
+import torch
+
+
+class Module:
+    training = True
+    _hooks: Any = ()
+    forward: Any
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not self._hooks:
+            return self.forward(*args, **kwargs)
+        for hook in self._hooks:
+            if hook.before:
+                args, kwargs = hook.change_arguments(self, args, kwargs)
+        output = self.forward(*args, **kwargs)
+        for hook in self._hooks:
+            if not hook.before:
+                output = hook.change_output(self, args, kwargs, output)
+        return output
+
+    def register_forward_pre_hook(self, hook: Any, **options: Any) -> Any:
+        return _Hook(self, hook, True, **options)
+
+    def register_forward_hook(self, hook: Any, **options: Any) -> Any:
+        return _Hook(self, hook, False, **options)
+
+    def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        setattr(self, name, None if tensor is None else torch.nn.Buffer(tensor))
+
+    def add_module(self, name: str, module: Any) -> None:
+        setattr(self, name, module)
+
+    def register_module(self, name: str, module: Any) -> None:
+        self.add_module(name, module)
+
+    def register_parameter(self, name: str, param: Any) -> None:
+        setattr(self, name, param)
+
+    def get_submodule(self, target: str) -> Any:
+        found = self
+        for name in target.split("."):
+            found = getattr(found, name) if name else found
+        return found
+
+    def set_submodule(self, target: str, module: Any, strict: bool = False) -> None:
+        if not _shapecheck.is_known(target):
+            _shapecheck.forget(self)
+        parent, _, name = target.rpartition(".")
+        setattr(self.get_submodule(parent), name, module)
+
+    @property
+    def _modules(self) -> Any:
+        return _Children(self)
+
+    def named_children(self) -> Any:
+        return iter(_shapecheck.named_layers(self, False))
+
+    def children(self) -> Any:
+        return (module for _, module in _shapecheck.named_layers(self, False))
+
+    def named_modules(self, *args: Any, **kwargs: Any) -> Any:
+        return iter((("", self), *_shapecheck.named_layers(self, True)))
+
+    def modules(self) -> Any:
+        return (module for _, module in self.named_modules())
+
+    def apply(self, fn: Any) -> Any:
+        if _shapecheck.is_known(fn) and not _shapecheck.only_initializes(fn):
+            for module in self.modules():
+                fn(module)
+        return self
+
+    def parameters(self, recurse: bool = True) -> Any:
+        return (_shapecheck.some_parameter(self) for _ in _shapecheck.several())
+
+    def named_parameters(self, *args: Any, **kwargs: Any) -> Any:
+        return ((_shapecheck.unknown(), parameter) for parameter in self.parameters())
+
+    def train(self, mode: bool = True) -> Any:
+        _shapecheck.set_everywhere(self, "training", mode)
+        return self
+
+    def eval(self) -> Any:
+        return self.train(False)
+
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        kwargs.pop("device", None)
+        kwargs.pop("non_blocking", None)
+        if "memory_format" in kwargs:
+            layout = kwargs.pop("memory_format")
+            _shapecheck.convert(self, lambda t: t.to(memory_format=layout) if t.dim() >= 4 else t)
+        if kwargs or not all(_shapecheck.is_device(arg) for arg in args):
+            _shapecheck.convert(self, lambda tensor: tensor.to(*args, **kwargs))
+        return self
+
+    def type(self, dst_type: Any) -> Any:
+        _shapecheck.convert(self, lambda tensor: tensor.type(dst_type))
+        return self
+
+    def float(self) -> Any:
+        return self.to(torch.float32)
+
+    def double(self) -> Any:
+        return self.to(torch.float64)
+
+    def half(self) -> Any:
+        return self.to(torch.float16)
+
+    def bfloat16(self) -> Any:
+        return self.to(torch.bfloat16)
+
+    def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    def _unknown(self, *args: Any, **kwargs: Any) -> Any:
+        return _shapecheck.unknown()
+
+    cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
+    state_dict = load_state_dict = zero_grad = buffers = named_buffers = compile = _unknown
+    register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _unknown
+    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _unknown
+    get_parameter = get_buffer = extra_repr = _unknown
+
+
+class _Children(dict[str, Any]):
+    def __init__(self, owner: Module) -> None:
+        super().__init__(owner.named_children())
+        self.owner = owner
+
+    def __setitem__(self, name: str, module: Any) -> None:
+        self.owner.add_module(name, module)
+
+    def __delitem__(self, name: str) -> None:
+        _shapecheck.forget(self.owner)
+
+    def pop(self, *args: Any) -> Any:
+        _shapecheck.forget(self.owner)
+        return _shapecheck.unknown()
+
+    popitem = update = clear = pop
+
+
+class _Hook:
+    def __init__(self, owner: Module, function: Any, before: bool, **options: Any) -> None:
+        self.owner = owner
+        self.function = function
+        self.before = before
+        self.with_kwargs = options.get("with_kwargs", False)
+        owner._hooks = (self, *owner._hooks) if options.get("prepend") else (*owner._hooks, self)
+
+    def change_arguments(self, module: Module, args: Any, kwargs: Any) -> Any:
+        if self.with_kwargs:
+            return self.function(module, args, kwargs) or (args, kwargs)
+        changed = self.function(module, args)
+        if changed is None:
+            return args, kwargs
+        return changed if isinstance(changed, tuple) else (changed,), kwargs
+
+    def change_output(self, module: Module, args: Any, kwargs: Any, output: Any) -> Any:
+        given = (args, kwargs) if self.with_kwargs else (args,)
+        changed = self.function(module, *given, output)
+        return output if changed is None else changed
+
+    def remove(self) -> None:
+        self.owner._hooks = tuple(hook for hook in self.owner._hooks if hook is not self)
+
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self.remove()
