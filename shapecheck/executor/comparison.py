@@ -15,6 +15,10 @@ from shapecheck.executor.claims import Claims, WrongClaimError
 from shapecheck.executor.disguise import Disguise
 from shapecheck.executor.real import Execution, module_source
 from shapecheck.executor.references import values_differ
+from shapecheck.findings.analysis import Failure
+from shapecheck.interpreter.entries import evaluate
+from shapecheck.interpreter.sources import Loader, SourceModule
+from shapecheck.project.snippets import snippet
 from shapecheck.rules.apply import apply_rules
 from shapecheck.rules.registry import all_rules
 from shapecheck.rules.require import ViolationError
@@ -98,9 +102,7 @@ class _Comparison:
             return self._acceptance(outcome.result, outcome.decided, outcome.changed)
 
     def of_program(self, source: str) -> Verdict:
-        from shapecheck.interpreter.entries import evaluate
-
-        def inspect(result: object, failures: Sequence[Any]) -> Verdict:
+        def inspect(result: object, failures: list[Failure]) -> Verdict:
             for failure in failures:
                 if failure.severity == "error":
                     return self._refusal(failure.message)
@@ -108,8 +110,7 @@ class _Comparison:
             is_unknown = isinstance(result, Unknown) and not result.is_number
             return self._acceptance(result, not (is_vague or is_unknown), None)
 
-        verdict: Verdict = evaluate(*_lowered(source), lambda: self._disguised().kwargs, inspect)
-        return verdict
+        return evaluate(*_lowered(source), lambda: self._disguised().kwargs, inspect)
 
     def _disguised(self) -> Call:
         self.abstract = self.disguise.arguments(self.call, self.execution.ranges)
@@ -167,8 +168,5 @@ def _is_knowable(error: Exception, operands: Sequence[Operand]) -> bool:
 
 
 @cache
-def _lowered(source: str) -> tuple[Any, Any]:
-    from shapecheck.project.snippets import snippet
-
-    lowered: tuple[Any, Any] = snippet(module_source(source))
-    return lowered
+def _lowered(source: str) -> tuple[SourceModule, Loader]:
+    return snippet(module_source(source))

@@ -36,7 +36,7 @@ def put(input: Tensor, index: Tensor, source: Tensor, accumulate: object = False
     require(
         index.rank is None or source.rank is None or agree(index.numel, source.numel),
         codes.INDEX_SIZE,
-        lambda: f"the index, {index}, must have as many elements as the source, {source}",
+        lambda: f"as an index, {index} must have as many elements as {source}",
     )
     return updated(input)
 

@@ -23,8 +23,7 @@ def require_index_dtype(index: Tensor, allowed: tuple[DType, ...] = WIDE) -> Non
         index.dtype in (*allowed, ANY_DTYPE, ANY_INTEGER),
         codes.INDEX_DTYPE,
         lambda: (
-            f"the index, {index.name}, is {index.dtype} but must be "
-            + " or ".join(map(str, allowed))
+            f"{index.name} is {index.dtype}, but an index must be " + " or ".join(map(str, allowed))
         ),
         "convert it with .long()",
     )
@@ -36,7 +35,7 @@ def require_index_values(index: Tensor, size: Size, input: Tensor, wraps: bool =
         if at_most(size, value) or at_most(value, -size - 1 if wraps else -1):
             refuse(
                 codes.INDEX_VALUE,
-                f"the index, {index.name}, holds {value}, "
+                f"{index.name} holds the index {value}, "
                 f"which is out of range for the size {show_size(size)} in {input}",
                 None if wraps or value >= 0 else "this operator does not count from the end",
             )

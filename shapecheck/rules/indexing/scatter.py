@@ -77,7 +77,7 @@ def take_along_dim(input: Tensor, indices: Tensor, dim: Dim | None = None) -> Te
     shape = broadcast_dims(
         (*own[:axis], *picked[axis : axis + 1], *own[axis + 1 :]),
         picked,
-        lambda: f"{input} and its index, {indices}, apart from dim {dim}",
+        lambda: f"{input} with {indices}, apart from dim {dim}",
         codes.INDEX_SIZE,
     )
     return input.new(shape)
@@ -133,7 +133,7 @@ def _require_within(index: Tensor, other: Tensor, except_axis: int | None) -> No
         if axis != except_axis and not fits(own[axis], limits[axis]):
             refuse(
                 codes.INDEX_SIZE,
-                f"the index, {index}, is larger than {other}: {show_size(own[axis])} against "
+                f"{index} is too large as an index for {other}: {show_size(own[axis])} against "
                 f"{show_size(limits[axis])} at dim {axis + (index.rank or 0)}",
                 "an index does not broadcast, and may exceed only the indexed tensor, along dim",
             )
@@ -154,6 +154,6 @@ def _require_same_rank(other: Tensor, index: Tensor, holds: bool) -> None:
     require(
         holds,
         codes.INDEX_RANK,
-        lambda: f"the index, {index}, must have as many axes as {other}",
+        lambda: f"as an index, {index} must have as many axes as {other}",
         "add the missing axes with unsqueeze, and widen them with expand",
     )

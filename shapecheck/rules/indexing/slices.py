@@ -123,7 +123,7 @@ def _index_count(index: Tensor, dtypes: tuple[DType, ...]) -> Size:
     require(
         len(index.known_tail) < 2,
         codes.INDEX_RANK,
-        lambda: f"the index, {index}, must be a vector",
+        lambda: f"as an index, {index} must be a vector",
         "flatten it, or use gather or scatter for an index with several axes",
     )
     require_index_dtype(index, dtypes)
@@ -154,7 +154,7 @@ def _slices_written(
             _same_shape(expected, source),
             codes.INDEX_SIZE,
             lambda: (
-                f"the source, {source}, must have shape {show_dims(expected.dims)}: "
+                f"as the source, {source} must have shape {show_dims(expected.dims)}: "
                 f"that of {input.name}, with one slice along dim {dim} for each index"
             ),
         )

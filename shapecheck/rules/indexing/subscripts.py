@@ -110,7 +110,7 @@ class _Selection:
             require(
                 0 in item.tensor.shape or all(map(agree, item.tensor.shape, sizes)),
                 codes.MASK_SHAPE,
-                lambda: f"the mask, {item.tensor}, does not match {self.input} from dim {axis} on",
+                lambda: f"as a mask, {item.tensor} does not match {self.input} from dim {axis} on",
                 "a mask needs exactly the sizes of the axes that it selects from",
             )
             self.pickers.append(Tensor((opaque(least=0),), INT64))
