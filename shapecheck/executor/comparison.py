@@ -31,7 +31,7 @@ from shapecheck.tensors.unknowns import Unknown
 CORE = frozenset(
     """matmul mm bmm dot mv addmm baddbmm mul view view_as reshape reshape_as permute transpose t T
     mT contiguous flatten unflatten expand expand_as squeeze unsqueeze narrow scatter scatter_add
-    scatter_reduce gather index_select imatmul imul""".split()  # noqa: SIM905
+    scatter_reduce gather index_select imatmul imul""".split()
 )
 
 _DEPENDS_ON_DEVICE_OR_VALUES = re.compile(
