@@ -10,7 +10,7 @@ from shapecheck.findings.codes import UNREADABLE_FILE
 from shapecheck.findings.finding import Finding, NamedShapes
 from shapecheck.project.checker import Checker, Shapes
 from shapecheck.project.files import Sources
-from shapecheck.project.settings import SettingsError, resolved
+from shapecheck.project.settings import SettingsError
 from shapecheck.reporting.baseline import new_findings
 from shapecheck.syntax.text import Content
 
@@ -33,10 +33,8 @@ def check_file(
             return FileResult(Sources(overlay))
         report = checker.check([path], overlay=overlay, shapes=shapes)
         findings = report.findings
-        settings = checker.settings_for(path)
-        if settings.baseline:
-            baseline = Path(resolved(settings, settings.baseline))
-            findings = new_findings(baseline, findings, report.sources.lines)
+        for baseline in report.baselines:
+            findings = new_findings(Path(baseline), findings, report.sources.lines)
     except SettingsError as error:
         return FileResult(Sources(overlay), [_not_checked(path, error)])
     return FileResult(report.sources, findings, report.shapes, report.consulted, report.missing)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -72,7 +73,9 @@ def _result(finding: Finding, rule_index: int, fingerprint: str) -> Record:
 
 def _message(text: str) -> Record:
     """Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link."""
-    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "]\\(")}
+    if "](" in text:
+        text = re.sub(r"[][\\]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _location(place: Finding | Note) -> Record:

@@ -153,7 +153,7 @@ def test_sarif_quotes_paths_and_keeps_messages_plain():
     [run] = json.loads(render("sarif", odd))["runs"]
     [result] = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "SHP202"
-    assert result["message"]["text"] == r"layers[0]\(x) {{0}}"
+    assert result["message"]["text"] == r"layers\[0\](x) {{0}}"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20m%C3%B6del%23.py", "uriBaseId": "SRCROOT"},
         "region": {"startLine": 3, "startColumn": 12, "endLine": 3, "endColumn": 22},

@@ -17,7 +17,7 @@ from shapecheck.reporting.fixes.outline import Outline, last_name, root_name
 _KNOWN_PACKAGES = {"torch", "einops", "math"}
 _IN_PLACE = re.compile(r"(?!requires_grad_)\w*[^_]_|__setitem__|__i(?!n|ter)\w+__")
 _UNSHARED_ATTRIBUTES = {"clone", "item", "mean", "numel", "shape", "size", "softmax", "sum"}
-_READING_FUNCTIONS = {"print", "len", "repr", "str", "float", "int", "bool", "assert_close"}
+_READING_FUNCTIONS = {"print", "len", "repr", "str", "float", "int", "save", "assert_close"}
 _UNSHARED_RESULTS = (
     cst.BinaryOperation,
     cst.UnaryOperation,
@@ -148,7 +148,7 @@ def _through_call(outline: Outline, argument: cst.Arg) -> Iterator[cst.CSTNode]:
         if not is_method and (argument is call.args[0] or argument.keyword):
             raise _WrittenError
     elif callee not in _READING_FUNCTIONS:
-        if isinstance(outline.parents[call], cst.Expr) and not is_imported:
+        if isinstance(outline.parents[call], cst.Expr):
             raise _WrittenError  # called only for its effect
         if root is None or root.value != "self":  # what a layer returns is its own
             yield call
