@@ -44,7 +44,8 @@ def recurrent(
         if state is not None and state.rank in (2, 3) and input.rank is None:
             input.has_rank(state.ndim)
     require_batch_or_single(input, 2, "length, features", weight)
-    require_features(input, weight.known_tail[-1], weight, "input_size")
+    require_rank(weight, 2, codes.LAYER_SETUP)
+    require_features(input, weight.shape[1], weight, "input_size")
     dtype = shared_dtype(input, weight)
     layers = _known(num_layers) * directions
     first = False if input.rank == 2 else truth(batch_first)
@@ -68,7 +69,8 @@ def recurrent(
 @rule("_shapecheck.cell")
 def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm: bool) -> State:
     require_batch_or_single(input, 1, "features", weight, usually_batched=False)
-    require_features(input, weight.known_tail[-1], weight, "input_size")
+    require_rank(weight, 2, codes.LAYER_SETUP)
+    require_features(input, weight.shape[1], weight, "input_size")
     hidden = _known(hidden_size)
     dims = (*input.dims[:-1], hidden)
     for state in _given_states(hx, 1 + is_lstm, weight):

@@ -66,9 +66,7 @@ class _Conv(_ConvNd):
             out_channels,
             _shapecheck.ntuple(kernel_size, n),
             _shapecheck.ntuple(stride, n),
-            padding
-            if _shapecheck.is_known(padding) and isinstance(padding, str)
-            else _shapecheck.ntuple(padding, n),
+            _shapecheck.ntuple(padding, n),
             _shapecheck.ntuple(dilation, n),
             False,
             (0,) * n,

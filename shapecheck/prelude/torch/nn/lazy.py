@@ -24,6 +24,24 @@ class _Lazy(Module):
         super().__init__(_shapecheck.unknown_size(), *args, **kwargs)
 
 
+class _LazyConvTranspose(_Lazy):
+    def __init__(
+        self,
+        out_channels: int,
+        kernel_size: Any,
+        stride: Any = 1,
+        padding: Any = 0,
+        output_padding: Any = 0,
+        groups: int = 1,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        whole_groups = out_channels // groups * groups  # torch rounds down, without a check
+        super().__init__(
+            whole_groups, kernel_size, stride, padding, output_padding, groups, *args, **kwargs
+        )
+
+
 class _LazyInstanceNorm(_Lazy):
     def __init__(
         self,
@@ -49,15 +67,15 @@ class LazyConv3d(_Lazy, Conv3d):
     pass
 
 
-class LazyConvTranspose1d(_Lazy, ConvTranspose1d):
+class LazyConvTranspose1d(_LazyConvTranspose, ConvTranspose1d):
     pass
 
 
-class LazyConvTranspose2d(_Lazy, ConvTranspose2d):
+class LazyConvTranspose2d(_LazyConvTranspose, ConvTranspose2d):
     pass
 
 
-class LazyConvTranspose3d(_Lazy, ConvTranspose3d):
+class LazyConvTranspose3d(_LazyConvTranspose, ConvTranspose3d):
     pass
 
 
