@@ -10,6 +10,7 @@ import torch
 
 from shapecheck.executor.disguise import Disguise, dtype_named
 from shapecheck.executor.real import value_range
+from shapecheck.tensors.bounds import is_open_to_caller
 from shapecheck.tensors.dtypes import DType, Kind
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, Symbol, from_terms, substitute
@@ -68,8 +69,10 @@ class Claims:
                 sizes = self._leads[key]
                 self._add_dims(value, sizes, f"the leading axes are {sizes}, not {value}")
         self._solve()
-        for tensor, real, complaint in self._layouts if self._checks_layouts else ():
-            self._check_layout(tensor, real, complaint)
+        is_unusual = any(is_open_to_caller(s) and value < 2 for s, value in self._values.items())
+        if self._checks_layouts and not is_unusual:
+            for tensor, real, complaint in self._layouts:
+                self._check_layout(tensor, real, complaint)
 
     def _add_items(self, claims: Sequence[Any], reals: Any, what: str, complaint: str) -> None:
         runs = [place for place, claim in enumerate(claims) if isinstance(claim, Many)]

@@ -195,3 +195,16 @@ def test_text_in_a_replayed_call_stays_text():
     arguments = (floats(2, 4), 1, index, 1.0), {"reduce": "') + 1/0 + ('\n"}
     confirmation = confirm("SHP801", replay("Tensor.scatter", *arguments).expression)
     assert "reduce argument must be" in confirmation.explanation
+
+
+def test_a_view_that_works_only_for_two_columns_is_a_warning():
+    B, T, V = axes("B T V")
+    run("view", run("__getitem__", floats(B, T, V), (slice(None), slice(-1))), -1, V)
+    assert [warning.code for warning in scope().warnings] == [codes.VIEW_STRIDES]
+
+
+def test_an_inferred_length_is_the_caller_s_choice():
+    (B,) = axes("B")
+    heads = run("transpose", run("view", floats(Lead(Source.AXIS), 64), B, -1, 4, 16), 1, 2)
+    mixed = run("transpose", heads.new(), 1, 2)
+    assert refusal("view", mixed, B, -1, 64).code is codes.VIEW_STRIDES

@@ -135,7 +135,7 @@ def reshaped(input: Tensor, dims: Dims) -> Tensor:
     if lead or not input.layout.options:
         return _same_elements(input, dims, _kept_if_contiguous(input))
     found = [view_strides(input.shape, strides, shape) for strides in input.stride_options]
-    if NoView.UNDECIDED in found:
+    if NoView.UNDECIDED in found or NoView.UNLIKELY in found:
         return _same_elements(input, dims, OPAQUE)
     options = [row_major(shape) if isinstance(option, NoView) else option for option in found]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=input.layout.assumed))
@@ -149,11 +149,12 @@ def _viewed(input: Tensor, dims: Dims, replacement: str) -> Tensor:
             warn(_stride_violation(input, replacement))
         return _same_elements(input, dims, _kept_if_contiguous(input))
     found = [view_strides(input.shape, strides, shape) for strides in layout.options]
-    if all(option is NoView.IMPOSSIBLE for option in found):
-        if not layout.assumed:
+    if all(option in (NoView.IMPOSSIBLE, NoView.UNLIKELY) for option in found):
+        if not layout.assumed and NoView.UNLIKELY not in found:
             raise _stride_violation(input, replacement)
         warn(_stride_violation(input, replacement))
-    options = [] if NoView.UNDECIDED in found else [o for o in found if not isinstance(o, NoView)]
+    is_open = NoView.UNDECIDED in found or NoView.UNLIKELY in found
+    options = [] if is_open else [option for option in found if not isinstance(option, NoView)]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=layout.assumed))
 
 
@@ -170,7 +171,7 @@ def _stride_violation(input: Tensor, replacement: str) -> ViolationError:
         details.append("this holds if the caller passes a contiguous tensor")
     return ViolationError(
         codes.VIEW_STRIDES,
-        f"view cannot merge axes of {input} that {cause}",
+        f"view cannot merge axes of {input.name if input.rank is None else input} that {cause}",
         f"use .{replacement}, which copies when it must",
         details=details,
         rename=replacement.partition("(")[0],
@@ -228,7 +229,7 @@ def _flattened_without_rank(input: Tensor, first: int, last: int) -> Dims:
     least = 0 if 0 in tail else 1
     return (
         *(opaque(least) for _ in range(first)),
-        some_multiple(product(tail[first:end])) if least else opaque(least),
+        some_multiple(product(tail[first:end]), input) if least else opaque(least),
         *tail[end:],
     )
 

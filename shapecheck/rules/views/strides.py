@@ -9,11 +9,12 @@ from itertools import pairwise
 from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.facts import differs, is_plural, resolve
 from shapecheck.tensors.layout import Layout, Shape, Strides, row_major
-from shapecheck.tensors.sizes import Size
+from shapecheck.tensors.sizes import Size, exact_quotient
 
 
 class NoView(Enum):
     IMPOSSIBLE = auto()  # given several elements along each axis that a caller chooses
+    UNLIKELY = auto()  # possible only for some small sizes, as `x[:, 1:]` with two columns
     UNDECIDED = auto()
 
 
@@ -42,11 +43,11 @@ def view_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | NoV
     for size in reversed(target):
         extents.append(extents[-1] * resolve(size))
     if any(run.extent not in extents for run in runs[:-1]):
-        is_straddled = any(
-            run.is_cut_off and all(differs(run.extent, e, Allowance.ALL) for e in extents)
-            for run in runs[:-1]
-        )
-        return NoView.IMPOSSIBLE if is_straddled else NoView.UNDECIDED
+        cuts = [run.extent for run in runs[:-1] if run.is_cut_off]
+        if any(all(differs(cut, e, Allowance.ALL) for e in extents) for cut in cuts):
+            return NoView.IMPOSSIBLE
+        is_unlikely = any(all(_usually_differs(cut, e) for e in extents) for cut in cuts)
+        return NoView.UNLIKELY if is_unlikely else NoView.UNDECIDED
     starts = {inner.extent: outer.step for inner, outer in pairwise(runs)}
     step = runs[0].step if runs else 1
     result = []
@@ -67,6 +68,12 @@ def storage_order(shape: Shape, strides: Strides) -> Shape | None:
         order.insert(0, sizes.pop(step))
         step = step * resolve(order[0])
     return tuple(order) if len(order) == sum(resolve(size) != 1 for size in shape) else None
+
+
+def _usually_differs(cut: Size, extent: Size) -> bool:
+    """Also if they are equal only where a shortened axis, such as `T - 1`, has one element."""
+    ratio = exact_quotient(cut, extent) or exact_quotient(extent, cut)
+    return differs(cut, extent, Allowance.ALL) or (ratio is not None and is_plural(ratio))
 
 
 def _runs(shape: Shape, strides: Strides) -> list[_Run]:

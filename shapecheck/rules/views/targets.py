@@ -71,9 +71,11 @@ def may_be_minus_one(size: Size) -> bool:
     return lone is not None and lone.least is None and lone.source is Source.OPAQUE
 
 
-def some_multiple(size: Size) -> Size:
-    """Factors without a name are left out, since they only clutter messages."""
-    return opaque() * (common_factor(size)[1] if "?" in str(size) else size)
+def some_multiple(size: Size, input: Tensor) -> Size:
+    """A size that the input's unknown axes decide. Unnamed factors would only clutter messages."""
+    leads, _ = split_lead(input.dims)
+    factor = leads[0].new_axis() if leads else opaque()
+    return factor * (common_factor(size)[1] if "?" in str(size) else size)
 
 
 def split_lead(dims: Dims) -> tuple[tuple[Lead, ...], Shape]:
@@ -91,7 +93,7 @@ def fitted_dims(input: Tensor, requested: Dims) -> Dims:
         rest = product(size for size in sizes if size != -1)
         known = None if lead else exact_quotient(resolve(product(own)), resolve(rest))
         known = 0 if 0 in own else known
-        inferred = some_multiple(1 if known is None else known)
+        inferred = some_multiple(1 if known is None else known, input)
         return (*lead, *(inferred if size == -1 else size for size in sizes))
     if not lead and not divides(product(own), product(sizes)):
         raise _wrong_count(input, requested, f"a multiple of {show_size(product(own))}", sizes)
