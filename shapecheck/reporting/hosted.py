@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from shapecheck.findings.codes import UNREADABLE_FILE
+from shapecheck.findings.codes import INTERNAL_ERROR, UNREADABLE_FILE, Code
 from shapecheck.findings.finding import Finding, NamedShapes
 from shapecheck.project.checker import Checker, Shapes
 from shapecheck.project.files import Sources
@@ -27,7 +28,7 @@ class FileResult:
 def check_file(
     checker: Checker, path: str, overlay: Mapping[str, Content], shapes: Shapes = Shapes.NONE
 ) -> FileResult:
-    """Applies `exclude` and the baseline. Bad settings give a finding, so that the host goes on."""
+    """Applies `exclude` and the baseline. Any failure gives a finding, so that the host goes on."""
     try:
         if checker.excludes(path):
             return FileResult(Sources(overlay))
@@ -36,19 +37,24 @@ def check_file(
         for baseline in report.baselines:
             findings = new_findings(Path(baseline), findings, report.sources.lines)
     except SettingsError as error:
-        return FileResult(Sources(overlay), [_not_checked(path, error)])
+        return _not_checked(path, overlay, UNREADABLE_FILE, str(error))
+    except Exception as error:
+        if os.environ.get("SHAPECHECK_RAISE"):
+            raise
+        return _not_checked(path, overlay, INTERNAL_ERROR, f"{type(error).__name__}: {error}")
     return FileResult(report.sources, findings, report.shapes, report.consulted, report.missing)
 
 
-def _not_checked(path: str, error: SettingsError) -> Finding:
-    return Finding(
+def _not_checked(path: str, overlay: Mapping[str, Content], code: Code, cause: str) -> FileResult:
+    finding = Finding(
         path=path,
         line=1,
         column=1,
         end_line=1,
         end_column=1,
-        code=UNREADABLE_FILE.number,
-        name=UNREADABLE_FILE.name,
+        code=code.number,
+        name=code.name,
         severity="error",
-        message=f"not checked: {error}",
+        message=f"not checked: {cause}",
     )
+    return FileResult(Sources(overlay), [finding])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from shapecheck.findings.analysis import ShapeInfo
 from shapecheck.findings.finding import NamedShapes
@@ -12,7 +12,7 @@ from shapecheck.reporting.terminal import BOLD, CYAN, paint, printable, shown_so
 from shapecheck.reporting.wording import Lines, joined, shown_file
 
 _MOST_SHOWN = 3  # of the distinct results of one name
-_WIDEST_SOURCE = 72  # longer lines do not push the column of shapes further right
+_WIDEST_SOURCE = 88  # longer lines do not push the column of shapes further right
 
 
 def render_shapes(shapes: Sequence[NamedShapes], format: str, lines: Lines, color: bool) -> str:
@@ -49,10 +49,14 @@ def shown_layout(info: ShapeInfo) -> str | None:
     return f"strides {shown_sizes(info.strides)}" if info.strides else "not contiguous"
 
 
-def alternatives(texts: Sequence[str]) -> str:
+def alternatives(texts: Iterable[str]) -> str:
+    return " | ".join(_few(texts))
+
+
+def _few(texts: Iterable[str]) -> list[str]:
     distinct = list(dict.fromkeys(texts))
     more = len(distinct) - _MOST_SHOWN
-    return " | ".join(distinct[:_MOST_SHOWN] + ([f"{more} more"] if more > 0 else []))
+    return distinct[:_MOST_SHOWN] + ([f"{more} more"] if more > 0 else [])
 
 
 def _described(info: ShapeInfo) -> str:
@@ -71,11 +75,25 @@ def _listing(
     texts = [shown_source(line.rstrip()) for line in source]
     widths = [width(text) for number, text in enumerate(texts, 1) if number in by_line]
     column = min(max(widths, default=0), _WIDEST_SOURCE)
+    gutter = len(str(len(texts)))
     for number, text in enumerate(texts, 1):
-        if number in by_line:
-            comment = printable("# " + "; ".join(map(_labelled, by_line[number])))
-            text += " " * max(0, column - width(text)) + "  " + paint(comment, CYAN, color)
-        yield f"{margin(number, len(str(len(texts))), color)} {text}".rstrip()
+        label = str(number)
+        for comment in _comments(by_line.get(number, ())) or [""]:
+            padded = text + " " * (column - width(text))
+            yield f"{margin(label, gutter, color)} {padded}  {paint(comment, CYAN, color)}".rstrip()
+            label, text = "", ""
+
+
+def _comments(on_one_line: Sequence[NamedShapes]) -> list[str]:
+    """A row for each distinct result. Names with the same results share their rows."""
+    names: dict[tuple[str, ...], list[str]] = {}
+    for named in on_one_line:
+        names.setdefault(tuple(_few(map(_described, named.shapes))), []).append(named.name)
+    rows = []
+    for (first, *others), sharing in names.items():
+        label = f"{', '.join(sharing)}:"
+        rows += [f"# {label} {first}", *(f"# {'or':>{len(label)}} {other}" for other in others)]
+    return [printable(row) for row in rows]
 
 
 def _record(named: NamedShapes) -> Record:

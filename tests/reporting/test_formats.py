@@ -194,7 +194,8 @@ def test_shapes_stand_beside_their_lines():
     ]
     assert render_shapes(shapes, "full", lambda *_: MODEL, False) == (
         "model.py\n"
-        "1 | def merge(x):  # x: (..., 8) | (?,) int64\n"
+        "1 | def merge(x):  # x: (..., 8)\n"
+        "  |                # or (?,) int64\n"
         "2 |     y = x.t()  # y: (n, 2) float32 strides (1, n)\n"
         "3 |     return y.view(-1)\n"
     )
