@@ -11,15 +11,15 @@ import pytest
 
 BUG = "import torch\nx = torch.zeros(2, 3)\ny = x @ x\n"
 HOOK = """\
-import os, resource, sys, time
+import os, resource, signal, sys, time
 
 def parse_module(text):
     if "# crash" in text:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        os.kill(os.getpid(), 11)
+        signal.raise_signal(signal.SIGSEGV)
     if "# killed once" in text and not os.path.exists("killed"):
         os.mkdir("killed")
-        os.kill(os.getpid(), 9)
+        signal.raise_signal(signal.SIGKILL)
     if "# hang" in text:
         os.symlink(str(os.getpid()), "worker")
         time.sleep(60)

@@ -204,7 +204,7 @@ def test_valid_code_that_libcst_refuses_is_no_syntax_error():
         ("x = (a" + "\n.b()" * 1_500 + ")", "operators in one expression"),
         ("x = " + "[" * 300 + "]" * 300, "nested brackets"),
         ("if a: pass\n" + "elif a: pass\n" * 3_000, "branches"),
-        ("a\n" * 100_001, "statements"),
+        ("a\n" * 100_001, "lines"),
         ("#" * (limits.MAX_SOURCE_SIZE + 1), "4 MiB"),
     ],
     ids=lambda value: value[:12],
