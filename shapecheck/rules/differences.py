@@ -9,7 +9,7 @@ from shapecheck.rules.along import place_of, replace_axis, size_along
 from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.joining import cat
 from shapecheck.rules.registry import rule
-from shapecheck.rules.require import axes_of, require, require_kind
+from shapecheck.rules.require import axes_of, axis_of, require, require_kind
 from shapecheck.tensors.dtypes import ANY_DTYPE, Kind, promote
 from shapecheck.tensors.elementwise import Scalar, to_floating
 from shapecheck.tensors.facts import agree, at_most, equal, fits, maximum
@@ -81,7 +81,7 @@ def cumulative_trapezoid(
             codes.SIZE_MISMATCH,
             lambda: f"{x} must have one place for each sample along dim {dim} of {y}",
         )
-    elif not 0 < x.ndim <= y.ndim or axis is None:
+    elif x.ndim == 0 or axis is None or y.rank is None:
         raise UndecidedError
     else:
         widths = _intervals(x.new((1,) * (y.ndim - x.ndim) + x.shape), axis)
@@ -94,7 +94,8 @@ def trapezoid(y: Tensor, x: Tensor | None = None, *, dx: Scalar = 1, dim: int = 
     if equal(size_along(y, dim), 0) is not False:
         return y.new(replace_axis(y, dim), ANY_DTYPE, OPAQUE)
     areas = cumulative_trapezoid(y, x, dim=dim)
-    return areas.new(replace_axis(areas, dim), layout=OPAQUE)
+    axis = dim if y.rank is None else axis_of(y, dim)
+    return areas.new(replace_axis(areas, axis), layout=OPAQUE)
 
 
 def _derivative(tensor: Tensor, axis: int, step: object) -> Tensor:

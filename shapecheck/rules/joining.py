@@ -43,7 +43,7 @@ from shapecheck.tensors.sizes import Poly, Size, Source, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_size, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
 
-Tensors = Sequence[Tensor | Unknown | Many]
+Tensors = Sequence[Tensor | Many]
 
 
 @rule("torch.cat torch.concat torch.concatenate", out="castable")
@@ -185,7 +185,7 @@ def as_tensor(value: object) -> Tensor:
 
 def listed_and_repeated(tensors: Tensors) -> tuple[list[Tensor], list[Tensor]]:
     """The operands that are surely there, and one from each run of unknown length."""
-    listed = [as_tensor(item) for item in tensors if not isinstance(item, Many)]
+    listed = [item for item in tensors if isinstance(item, Tensor)]
     repeated = [as_tensor(run.element()) for run in tensors if isinstance(run, Many)]
     if not tensors or any(tensor.is_numpy for tensor in listed + repeated):
         raise UndecidedError
@@ -229,9 +229,7 @@ def _each(tensors: Tensors, change: Callable[[Tensor], Tensor]) -> Tensors:
     def changed(run: Many) -> Many:
         return Many(lambda: change(as_tensor(run.element())))
 
-    return [
-        changed(item) if isinstance(item, Many) else change(as_tensor(item)) for item in tensors
-    ]
+    return [changed(item) if isinstance(item, Many) else change(item) for item in tensors]
 
 
 def _may_be_skipped(tensor: Tensor) -> bool:

@@ -7,13 +7,16 @@ from functools import reduce
 
 from shapecheck.rules.einops.patterns import refuse_pattern
 from shapecheck.rules.einsum import ELLIPSIS, around_ellipsis
-from shapecheck.rules.joining import Tensors
+from shapecheck.rules.joining import Tensors, as_tensor
 from shapecheck.tensors.dtypes import ANY_DTYPE, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly, Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor
-from shapecheck.tensors.unknowns import Lead
+from shapecheck.tensors.unknowns import Lead, Many, Unknown
+
+# An unknown item stays unknown here, as it need not be torch's tensor.
+Operands = Sequence[Tensor | Unknown | Many]
 
 
 def matched(
@@ -44,8 +47,9 @@ def christen(size: Size, name: object) -> None:
             symbol.name = name
 
 
-def joined(tensors: Tensors, join: Callable[[Tensors], Tensor]) -> Tensor:
+def joined(given: Operands, join: Callable[[Tensors], Tensor]) -> Tensor:
     """Apply a rule of torch's that joins tensors, also to NumPy arrays."""
+    tensors = [item if isinstance(item, Many) else as_tensor(item) for item in given]
     arrays = [tensor for tensor in tensors if isinstance(tensor, Tensor) and tensor.is_numpy]
     if not arrays:
         return join(tensors)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from shapecheck.rules.einops.operands import christen, joined, length_of, matched
+from shapecheck.rules.einops.operands import Operands, christen, joined, length_of, matched
 from shapecheck.rules.einops.patterns import parse_packing, refuse_pattern
 from shapecheck.rules.einsum import ELLIPSIS, followed_by
-from shapecheck.rules.joining import Tensors, as_tensor, cat
+from shapecheck.rules.joining import as_tensor, cat
 from shapecheck.rules.registry import rule
 from shapecheck.rules.views.parts import part_along
 from shapecheck.rules.views.reshaping import reshaped
@@ -18,7 +18,7 @@ from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
 
 @rule("einops.pack")
-def pack(tensors: Tensors | Unknown, pattern: str) -> tuple[Tensor, list[object]]:
+def pack(tensors: Operands | Unknown, pattern: str) -> tuple[Tensor, list[object]]:
     names = parse_packing(pattern)
     axis = names.index(ELLIPSIS)
     flat: list[Tensor | Many] = []

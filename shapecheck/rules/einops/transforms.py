@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import reduce as fold
 
 from shapecheck.rules.along import exact_share
-from shapecheck.rules.einops.operands import christen, joined, length_of, matched
+from shapecheck.rules.einops.operands import Operands, christen, joined, length_of, matched
 from shapecheck.rules.einops.patterns import (
     Anonymous,
     Axis,
@@ -17,7 +17,7 @@ from shapecheck.rules.einops.patterns import (
     show_group,
 )
 from shapecheck.rules.einsum import ELLIPSIS, followed_by
-from shapecheck.rules.joining import Tensors, stack
+from shapecheck.rules.joining import stack
 from shapecheck.rules.reductions.totals import accumulated_dtype, truth
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require_kind
@@ -29,7 +29,7 @@ from shapecheck.tensors.sizes import Size, product
 from shapecheck.tensors.tensor import Dims, Tensor, show_size, tensor_behind
 from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
-Input = Tensor | Tensors | Unknown
+Input = Tensor | Operands | Unknown
 Runs = dict[Axis, Dims]  # one size for each elementary axis, and any number for the ellipsis
 
 _REDUCTIONS = ("min", "max", "sum", "mean", "prod", "any", "all")
