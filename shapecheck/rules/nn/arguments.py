@@ -25,7 +25,8 @@ def setting(value: object) -> Setting:
     if isinstance(value, Unknown):
         value = value.as_size()
     if isinstance(value, Poly):
-        return resolve(value)
+        known = resolve(value)
+        return known if isinstance(known, int) else value  # keep the name that the user gave it
     return int(value) if isinstance(value, int) else None
 
 

@@ -9,7 +9,7 @@ from shapecheck.rules.require import refuse, require
 from shapecheck.tensors.dtypes import ANY_FLOAT, DType
 from shapecheck.tensors.facts import divides, divisible, doubt, note_axis, resolve
 from shapecheck.tensors.scope import scope
-from shapecheck.tensors.sizes import Size, opaque
+from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_size
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
@@ -39,6 +39,7 @@ def share(whole: object, parts: object, whole_name: str, parts_name: str) -> Siz
     if count == 1:
         return size
     note_axis(size)
+    _note_positive(count)
     was_open = divisible(size, count) is None
     require(
         divides(count, size),
@@ -47,10 +48,9 @@ def share(whole: object, parts: object, whole_name: str, parts_name: str) -> Siz
             f"{whole_name}={show_size(size)} is not divisible by {parts_name}={show_size(count)}"
         ),
     )
-    note_axis(resolve(size))
     each = resolve(size) // resolve(count)
     if was_open and divisible(size, count):
-        note_axis(each)
+        _note_positive(each)
         doubt(each)  # nobody chose this number, and one channel to a group is common
     return each
 
@@ -71,10 +71,15 @@ def filters(
     kernel = items(kernel_size)
     weight = parameter(dtype, *channels, *([Many()] if kernel is None else kernel))
     for size in weight.known_tail[2:]:
-        if not isinstance(size, int):
-            note_axis(size)
-            doubt(size)  # a kernel of size 1 is as ordinary as any other
+        _note_positive(size)
+        doubt(size)  # a kernel of size 1 is as ordinary as any other
     return weight
+
+
+def _note_positive(size: Size) -> None:
+    """No working layer has zero groups, heads or kernel elements."""
+    if isinstance(size, Poly) and size.symbol is not None and not size.symbol.least:
+        size.symbol.least = 1
 
 
 def _size(value: object) -> Size:

@@ -147,7 +147,13 @@ def _cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lst
 
 
 @real_call("_shapecheck.pack")
-def _pack(input: Tensor, lengths: object, batch_first: object) -> str:
+def _pack(input: Tensor, lengths: object, batch_first: object, enforce_sorted: object) -> str:
     if isinstance(lengths, Tensor):
         lengths = Tensor(lengths.dims, lengths.dtype, values=(1, 1))
-    return _call("torch.nn.utils.rnn.pack_padded_sequence", input, lengths, batch_first, False)
+    return _call(
+        "torch.nn.utils.rnn.pack_padded_sequence",
+        input,
+        lengths,
+        batch_first,
+        enforce_sorted is True,
+    )

@@ -12,8 +12,7 @@ from shapecheck.rules.require import require, require_min_rank
 from shapecheck.tensors.facts import agree, divides, resolve
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque, product
-from shapecheck.tensors.tensor import Tensor, show_size
-from shapecheck.tensors.unknowns import UndecidedError
+from shapecheck.tensors.tensor import Tensor, show_size, unknown_tensor
 
 
 @rule("F.pixel_shuffle torch.pixel_shuffle")
@@ -33,7 +32,7 @@ def pixel_unshuffle(input: Tensor, downscale_factor: Size) -> Tensor:
     width = _divided(input, -1, downscale_factor, "width")
     channels = input.known_tail[-3] * downscale_factor * downscale_factor
     if is_empty(input):
-        raise UndecidedError  # the CPU kernel hands an empty input back as it is
+        return unknown_tensor(input.dtype)  # the CPU kernel hands an empty input back as it is
     return _rearranged(input, channels, height, width)
 
 

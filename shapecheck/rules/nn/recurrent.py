@@ -10,8 +10,8 @@ from shapecheck.rules.nn.linear import require_features
 from shapecheck.rules.nn.operands import layer_name, require_batch_or_single, shared_dtype
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank
-from shapecheck.tensors.dtypes import INT64, DType
-from shapecheck.tensors.facts import agree, either, equal, exceeds
+from shapecheck.tensors.dtypes import INT64, DType, promote
+from shapecheck.tensors.facts import agree, either, equal, exceeds, fits
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, dense_strides, layout_of
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size, tensor_behind, unknown_tensor
@@ -46,7 +46,7 @@ def recurrent(
     require_batch_or_single(input, 2, "length, features", weight)
     require_rank(weight, 2, codes.LAYER_SETUP)
     require_features(input, weight.shape[1], weight, "input_size")
-    dtype = shared_dtype(input, weight)
+    dtype = _dtype(input, given, weight)
     layers = _known(num_layers) * directions
     first = False if input.rank == 2 else truth(batch_first)
     dims = (*input.dims[:-1], width * directions)
@@ -73,10 +73,19 @@ def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm
     require_features(input, weight.shape[1], weight, "input_size")
     hidden = _known(hidden_size)
     dims = (*input.dims[:-1], hidden)
-    for state in _given_states(hx, 1 + is_lstm, weight):
+    given = _given_states(hx, 1 + is_lstm, weight)
+    for state in given:
         if state is not None and input.rank is not None:
             _require_state(state, (*input.shape[:-1], hidden), input, weight, None)
-    return _state([dims] * (1 + is_lstm), shared_dtype(input, weight))
+    return _state([dims] * (1 + is_lstm), _dtype(input, given, weight))
+
+
+def _dtype(input: Tensor, states: Sequence[Tensor | None], weight: Tensor) -> DType:
+    """The hidden state meets a weight, but an LSTM's cell state only promotes the result."""
+    dtype, hidden, last = shared_dtype(input, weight), states[0], states[-1]
+    if hidden is not None:
+        shared_dtype(hidden, weight)
+    return dtype if last is None or last.dtype.kind is None else promote(dtype, last.dtype)
 
 
 def _known(value: object) -> Size:
@@ -116,7 +125,6 @@ def _require_state(
     state: Tensor, shape: Sequence[Size], input: Tensor, weight: Tensor, first: bool | None
 ) -> None:
     if state.has_rank(len(shape)) and all(map(agree, state.shape, shape)):
-        shared_dtype(state, weight)
         return
     remedy = None
     if len(shape) == 3:
@@ -132,7 +140,9 @@ def _require_state(
 
 
 @rule("_shapecheck.pack")
-def pack(input: Tensor, lengths: object, batch_first: object) -> tuple[Tensor, Size, Size]:
+def pack(
+    input: Tensor, lengths: object, batch_first: object, enforce_sorted: object
+) -> tuple[Tensor, Size, Size]:
     """The packed data, the length of the longest sequence, and the number of sequences."""
     require_min_rank(input, 2, codes.LAYER_RANK)
     given, first = items(lengths), truth(batch_first)
@@ -149,14 +159,15 @@ def pack(input: Tensor, lengths: object, batch_first: object) -> tuple[Tensor, S
     if first is not None:
         batch = input.shape[not first]
         require(
-            agree(count, batch),
+            # Sorting picks the sequences that have a length, and drops the others.
+            agree(count, batch) if truth(enforce_sorted) else fits(count, batch),
             codes.SIZE_MISMATCH,
             lambda: (
                 f"there are {show_size(count)} lengths for {show_size(batch)} sequences in {input}"
             ),
             None if first else "the input is (length, batch, ...) unless batch_first=True",
         )
-        count = batch
+        count = batch if equal(count, batch) else count
         if exceeds(longest, input.shape[first]):
             return unknown_tensor(input.dtype), longest, count  # torch packs what there is
     total = sum(known) if is_listed else opaque()

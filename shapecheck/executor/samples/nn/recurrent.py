@@ -39,6 +39,7 @@ def cell(draw: Draw) -> Call:
 def packed(draw: Draw) -> Call:
     (batch, steps, features), first = draw.sizes(3), draw.chance()
     lengths = sorted(draw.sizes(batch, high=steps), reverse=True)
+    lengths = lengths[: draw.one_of(batch, batch, batch, 1)]
     ending = draw.one_of(
         "out = packed.data, packed.batch_sizes",
         "out = nn.utils.rnn.pad_packed_sequence(packed, first, total_length=steps)",
@@ -46,10 +47,11 @@ def packed(draw: Draw) -> Call:
         "out = output.data, nn.utils.rnn.pad_packed_sequence(output, first), state",
     )
     return program(
-        f"packed = nn.utils.rnn.pack_padded_sequence(x, lengths, first)\n{ending}",
+        f"packed = nn.utils.rnn.pack_padded_sequence(x, lengths, first, is_sorted)\n{ending}",
         x=draw.tensor((batch, steps, features) if first else (steps, batch, features)),
         lengths=lengths if draw.chance() else draw.literal(lengths),
         first=first,
+        is_sorted=draw.chance(),
         steps=steps,
         features=features,
     )

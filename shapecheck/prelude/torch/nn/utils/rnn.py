@@ -47,7 +47,7 @@ class PackedSequence:
 def pack_padded_sequence(
     input: Any, lengths: Any, batch_first: bool = False, enforce_sorted: bool = True
 ) -> Any:
-    data, steps, batch = _shapecheck.pack(input, lengths, batch_first)
+    data, steps, batch = _shapecheck.pack(input, lengths, batch_first, enforce_sorted)
     order = None if enforce_sorted else torch.zeros(batch, dtype=torch.int64)
     packed = PackedSequence(data, torch.zeros(steps, dtype=torch.int64), order, order)
     packed.steps, packed.batch = steps, batch
