@@ -14,7 +14,7 @@ from shapecheck.tensors.dtypes import ANY_DTYPE, Kind, promote
 from shapecheck.tensors.elementwise import Scalar, to_floating
 from shapecheck.tensors.facts import agree, at_most, equal, fits, maximum
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.sizes import Size, opaque
+from shapecheck.tensors.sizes import Size, opaque, symbols_in
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, UndecidedError, Unknown
 
@@ -85,6 +85,8 @@ def cumulative_trapezoid(
         raise UndecidedError
     else:
         widths = _intervals(x.new((1,) * (y.ndim - x.ndim) + x.shape), axis)
+        if widths.shape != areas.shape and any(map(symbols_in, widths.shape + areas.shape)):
+            raise UndecidedError  # two samples make one interval, which broadcasts
         areas = areas.new(broadcast(areas, widths))
     return areas.new(dtype=to_floating(promote(y.dtype, x.dtype)), layout=OPAQUE)
 

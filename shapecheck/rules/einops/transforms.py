@@ -155,7 +155,7 @@ def _concatenated(runs: Iterable[Dims]) -> Dims:
 def _reduced_dtype(tensor: Tensor, operation: str | None, is_sure: bool) -> DType:
     """`is_sure` is false if just an ellipsis is reduced, and it may stand for no axis."""
     if operation == "mean" and is_sure:
-        require_kind(tensor, Kind.FLOAT)
+        require_kind(tensor, Kind.FLOAT, Kind.COMPLEX)
     dtype = ANY_DTYPE if operation is None else tensor.dtype
     if operation in ("any", "all"):
         dtype = BOOL if tensor.is_numpy else truth(tensor).dtype
