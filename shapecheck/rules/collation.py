@@ -14,11 +14,11 @@ from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse
 from shapecheck.tensors.dtypes import either_dtype
 from shapecheck.tensors.elementwise import Scalar
-from shapecheck.tensors.facts import agree, differs, resolve
+from shapecheck.tensors.facts import agree, at_most, differs, resolve
 from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE
 from shapecheck.tensors.sizes import Poly, Size, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_dims
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
 
 # Stacking tensors of a lower rank never gives a channels-last result.
 _CHANNELS_LAST_RANK = 4
@@ -43,12 +43,6 @@ def collate(items: Sequence[object], count: Size) -> object:
         return Tensor((Lead(), opaque(), *first.known_tail), dtype, OPAQUE)
     is_plain = first.layout is CONTIGUOUS or first.ndim < _CHANNELS_LAST_RANK
     return Tensor((count, *first.shape), dtype, CONTIGUOUS if is_plain else OPAQUE)
-
-
-@rule("_shapecheck.is_leaf")
-def is_leaf(value: object) -> bool:
-    """Whether collation has no container to look into."""
-    return isinstance(value, Tensor | Scalar | Unknown | str)
 
 
 @rule("_shapecheck.unbatched")
@@ -86,7 +80,7 @@ def require_same_length(tensors: Sequence[object]) -> None:
 def split_lengths(count: Size, lengths: Sequence[object]) -> list[Size | Many]:
     """The lengths that `random_split` gives, from either counts or fractions."""
     count = resolve(count)
-    sizes = [length for length in lengths if isinstance(length, int | Poly)]
+    sizes = [n for n in lengths if isinstance(n, int | Poly) and at_most(0, n) is not False]
     if len(sizes) == len(lengths) and differs(total(sizes), 1):
         return list(sizes)
     shares = [length for length in lengths if isinstance(length, int | float) and 0 <= length <= 1]

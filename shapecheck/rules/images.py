@@ -9,7 +9,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require_kind
 from shapecheck.tensors.dtypes import ANY_DTYPE, UINT8, DType, Kind
-from shapecheck.tensors.facts import at_most, differs, equal
+from shapecheck.tensors.facts import at_most, differs, either, equal
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, opaque
@@ -102,6 +102,13 @@ def padded_image(image: Tensor, padding: object) -> Tensor:
     return _with_plane(image, height + top + bottom, width + left + right)
 
 
+@rule("_shapecheck.grey_tensor")
+def grey_tensor(image: Tensor, channels: Size) -> Tensor:
+    """Only version 2 gives more channels to a tensor that is grey already."""
+    has_colour = equal(image.known_tail[-3], 1) is False
+    return recolored_image(image, channels if has_colour else either(channels, 1))
+
+
 @rule("_shapecheck.recolored_image")
 def recolored_image(image: Tensor, channels: Size) -> Tensor:
     return image.new((*image.dims[:-3], channels, *image.dims[-2:]), layout=OPAQUE)
@@ -146,5 +153,6 @@ def _sizes(value: object) -> list[Size]:
 
 
 def _with_plane(image: Tensor, *plane: Size) -> Tensor:
-    sizes = plane if len(plane) == 2 else (opaque(), opaque())
+    is_given = len(plane) == 2 and not any(at_most(size, -1) for size in plane)
+    sizes = plane if is_given else (opaque(), opaque())
     return image.new((*image.dims[:-2], *sizes), layout=OPAQUE)

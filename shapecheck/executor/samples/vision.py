@@ -14,7 +14,7 @@ TRANSFORMS = {
     **dict.fromkeys(
         """RandomHorizontalFlip RandomVerticalFlip RandomPerspective RandomErasing RandomGrayscale
         RandomInvert RandomAutocontrast RandomEqualize AutoAugment RandAugment TrivialAugmentWide
-        AugMix ToTensor PILToTensor ToPILImage""".split(),  # noqa: SIM905
+        AugMix ToTensor PILToTensor ToPILImage""".split(),
         ("",),
     ),
     **dict.fromkeys(("RandomAffine", "RandomPosterize", "RandomAdjustSharpness"), ("4",)),

@@ -30,17 +30,17 @@ class _TrainOrTest(_InMemory):
         super().__init__(root, None, transform, target_transform)
         self.train = train
         self.classes = [_shapecheck.unknown()] * self._class_count
-        self._load()
+        self._allocate_data()
 
     def __getitem__(self, index: Any) -> tuple[Any, Any]:
         return self._labelled(Image.fromarray(self.data[_shapecheck.as_index(index)]))
 
-    def _load(self) -> None:
+    def _allocate_data(self) -> None:
         raise NotImplementedError
 
 
 class MNIST(_TrainOrTest):
-    def _load(self) -> None:
+    def _allocate_data(self) -> None:
         count = 60000 if self.train else 10000
         self.data = torch.empty(count, 28, 28, dtype=torch.uint8)
         self.targets = torch.empty(count, dtype=torch.int64)
@@ -55,7 +55,7 @@ class KMNIST(MNIST):
 
 
 class CIFAR10(_TrainOrTest):
-    def _load(self) -> None:
+    def _allocate_data(self) -> None:
         stored = np.empty((50000 if self.train else 10000, 3, 32, 32), np.uint8)
         self.data = stored.transpose(0, 2, 3, 1)
 
@@ -65,7 +65,7 @@ class CIFAR100(CIFAR10):
 
 
 class _ChannelsFirst(_InMemory):
-    def _load(self, counts: dict[str, int], split: Any, side: int) -> None:
+    def _allocate_data(self, counts: dict[str, int], split: Any, side: int) -> None:
         count = counts.get(split) if _shapecheck.is_known(split) else None
         self.split = split
         self.data = np.empty((count or _shapecheck.unknown_size(), 3, side, side), np.uint8, "F")
@@ -85,7 +85,7 @@ class SVHN(_ChannelsFirst):
         download: bool = False,
     ) -> None:
         super().__init__(root, None, transform, target_transform)
-        self._load({"train": 73257, "test": 26032, "extra": 531131}, split, 32)
+        self._allocate_data({"train": 73257, "test": 26032, "extra": 531131}, split, 32)
 
 
 class STL10(_ChannelsFirst):
@@ -100,7 +100,7 @@ class STL10(_ChannelsFirst):
     ) -> None:
         super().__init__(root, None, transform, target_transform)
         counts = {"train": 5000, "test": 8000, "unlabeled": 100000, "train+unlabeled": 105000}
-        self._load(counts if folds is None else {}, split, 96)
+        self._allocate_data(counts if folds is None else {}, split, 96)
 
 
 class FakeData(VisionDataset):

@@ -4,6 +4,7 @@ import _shapecheck
 from PIL.Image import Image
 
 from .base import ImageTransform
+from .functional import is_pil
 
 
 class Compose(ImageTransform):
@@ -24,7 +25,7 @@ class RandomApply(ImageTransform):
 
     def _transformed(self, img: Any) -> Any:
         changed = Compose(self.transforms)(img)
-        if isinstance(img, Image) and isinstance(changed, Image):
+        if is_pil(img) and is_pil(changed):
             return Image(img._pixels if _shapecheck.unknown() else changed._pixels)
         return img if _shapecheck.unknown() else changed
 

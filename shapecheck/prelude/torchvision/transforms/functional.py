@@ -5,25 +5,23 @@ import torch
 from PIL.Image import Image, fromarray
 
 
+def is_pil(value: Any) -> Any:
+    return _shapecheck.is_known(value) and isinstance(value, Image)
+
+
 def _changed(change: Any, img: Any, *args: Any) -> Any:
     """Apply a rule to a tensor of images, or to the pixels of a PIL image."""
-    if _shapecheck.is_image_tensor(img):
-        return change(img, *args)
-    if isinstance(img, Image):
+    if is_pil(img):
         return Image(change(img._pixels, *args))
-    return _shapecheck.unknown()
+    return change(img, *args) if _shapecheck.is_image_tensor(img) else _shapecheck.unknown()
 
 
 def pil_to_tensor(pic: Any) -> Any:
-    if isinstance(pic, Image):
-        return _shapecheck.drawn(pic._pixels, ())
-    return _shapecheck.channels_first(pic) if _shapecheck.is_array(pic) else _shapecheck.unknown()
+    return _shapecheck.drawn(pic._pixels, ()) if is_pil(pic) else _shapecheck.unknown()
 
 
 def to_tensor(pic: Any) -> Any:
-    if _shapecheck.is_leaf(pic):
-        return _shapecheck.scaled_image(_shapecheck.channels_first(pic))
-    return _shapecheck.scaled_image(pil_to_tensor(pic))
+    return _shapecheck.scaled_image(pic._pixels if is_pil(pic) else _shapecheck.channels_first(pic))
 
 
 def to_pil_image(pic: Any, mode: Any = None) -> Any:
@@ -68,7 +66,8 @@ def pad(img: Any, padding: Any, fill: Any = 0, padding_mode: str = "constant") -
 
 
 def rgb_to_grayscale(img: Any, num_output_channels: int = 1) -> Any:
-    return _changed(_shapecheck.recolored_image, img, num_output_channels)
+    change = _shapecheck.recolored_image if is_pil(img) else _shapecheck.grey_tensor
+    return _changed(change, img, num_output_channels)
 
 
 def hflip(img: Any, *args: Any, **kwargs: Any) -> Any:

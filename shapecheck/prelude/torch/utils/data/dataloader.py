@@ -61,7 +61,6 @@ class DataLoader:
 
     def _batches(self, size: Any, count: Any) -> Iterator[Any]:
         if not (_shapecheck.is_known(size) and _shapecheck.is_known(count)):
-            yield self._batch(_shapecheck.batch_length(size, self.drop_last), None)
             for _ in _shapecheck.several():
                 yield self._batch(_shapecheck.batch_length(size, self.drop_last), None)
             return

@@ -3,7 +3,6 @@
 from typing import Any
 
 import _shapecheck
-from PIL.Image import Image
 
 from .. import conversions, functional
 from ..base import ImageTransform
@@ -11,18 +10,22 @@ from ..base import ImageTransform
 
 class ToImage(ImageTransform):
     def _transformed(self, img: Any) -> Any:
+        if _shapecheck.is_array(img):
+            return _shapecheck.channels_first(img)
         return img if _shapecheck.is_image_tensor(img) else functional.pil_to_tensor(img)
 
 
 class ToTensor(ImageTransform):
     def _transformed(self, img: Any) -> Any:
-        if _shapecheck.is_array(img) or isinstance(img, Image):
+        if functional.is_pil(img) or _shapecheck.is_array(img):
             return functional.to_tensor(img)
         return img if _shapecheck.is_image_tensor(img) else _shapecheck.unknown()
 
 
 class ToPILImage(conversions.ToPILImage):
     def _transformed(self, img: Any) -> Any:
+        if functional.is_pil(img):
+            return img
         if _shapecheck.is_array(img) or _shapecheck.is_image_tensor(img):
             return functional.to_pil_image(img, self.mode)
         return _shapecheck.unknown()
