@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import faulthandler
 import multiprocessing
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -48,6 +49,7 @@ def _pool(progress: Any) -> ProcessPoolExecutor:
 def _start(progress: Any) -> None:
     global _progress
     _progress = progress
+    faulthandler.disable()
     torch.set_num_threads(1)
 
 

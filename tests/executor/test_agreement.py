@@ -13,8 +13,11 @@ from shapecheck.executor.trials import Settings
 
 SHARDS = 4
 
-# These hold other modules, and tests/programs/ covers them.
-CONTAINERS = """Module Sequential ModuleList ModuleDict ParameterList ParameterDict DataParallel"""
+# Base classes and containers, which other layers and tests/programs/ cover.
+NO_LAYERS = """
+    Module RNNBase RNNCellBase Sequential ModuleList ModuleDict ParameterList ParameterDict
+    DataParallel
+"""
 
 
 def problems_of(names, samples):
@@ -33,7 +36,7 @@ def test_every_operator_has_samples():
 
 
 def test_every_layer_has_samples():
-    names = {name.removeprefix("torch.nn.") for name in prelude_names()} - set(CONTAINERS.split())
+    names = {name.removeprefix("torch.nn.") for name in prelude_names()} - set(NO_LAYERS.split())
     layers = [name for name in names if isinstance(getattr(torch.nn, name, None), type)]
     assert len(layers) > 100
     assert [name for name in layers if not samplers_of(f"torch.nn.{name}")] == []

@@ -226,12 +226,11 @@ def _flattened_without_rank(input: Tensor, first: int, last: int) -> Dims:
     if first < 0 or last >= 0:
         return (Lead(), *(tail[last + 1 :] if first >= 0 else ()))
     end = len(tail) + last + 1
-    least = 0 if 0 in tail else 1
-    return (
-        *(opaque(least) for _ in range(first)),
-        some_multiple(product(tail[first:end]), input) if least else opaque(least),
-        *tail[end:],
-    )
+    if 0 in tail:
+        return (*(opaque(least=0) for _ in range(first + 1)), *tail[end:])
+    (lead,), _ = split_lead(input.dims)
+    merged = some_multiple(product(tail[first:end]), input)
+    return (*map(lead.axis, range(first)), merged, *tail[end:])
 
 
 def _require_in_order(input: Tensor, first: int, last: int) -> None:
