@@ -36,7 +36,7 @@ def _register(spatial: int) -> None:
     ) -> Tensor:
         count = _require_operands(input, weight, groups, spatial)
         out_channels, each = weight.shape[:2]
-        require_channels(input, -spatial - 1, resolve(each) * count, weight, "in_channels")
+        require_channels(input, -spatial - 1, each * count, weight, "in_channels")
         require_choice(padding, ("same", "valid"), "padding")
         amounts = 0 if isinstance(padding, str) else padding
         windows = _windows(weight, stride, amounts, dilation, least_dilation=1)
@@ -134,7 +134,7 @@ def _require_operands(input: Tensor, weight: Tensor, groups: object, spatial: in
 def _transposed_channels(input: Tensor, weight: Tensor, groups: object, spatial: int) -> Size:
     count = _require_operands(input, weight, groups, spatial)
     require_channels(input, -spatial - 1, weight.shape[0], weight, "in_channels")
-    return resolve(weight.shape[1]) * count
+    return weight.shape[1] * count
 
 
 def _windows(
@@ -144,7 +144,7 @@ def _windows(
     return windows_of(
         kernel,
         per_axis(stride, len(kernel), "stride", least=1),
-        per_axis(padding, len(kernel), "padding", least=0),
+        per_axis(padding, len(kernel), "padding"),  # layers that pad by copying may crop
         per_axis(dilation, len(kernel), "dilation", least_dilation),
     )
 
