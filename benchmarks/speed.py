@@ -8,6 +8,7 @@ this run. The exit status is 1 if a target is missed.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -20,6 +21,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -221,6 +223,8 @@ def main() -> int:
     parser.epilog = f"The parts are {', '.join(parts)}."
     arguments = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
+    # pip does this for the peers, but not for an editable install.
+    compileall.compile_dir(Path(find_spec("shapecheck").origin).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(Path(scratch).resolve(), arguments.repeat)
         for part in arguments.only:

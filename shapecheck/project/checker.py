@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import count
@@ -24,7 +24,7 @@ from shapecheck.project.cache import (
 )
 from shapecheck.project.configuration import Configuration
 from shapecheck.project.environment import search_settings
-from shapecheck.project.files import Sources, absolute
+from shapecheck.project.files import Kind, Sources, absolute
 from shapecheck.project.merge import merge_findings, merge_shapes, merge_statistics
 from shapecheck.project.results import Result, Run, Shapes, Task
 from shapecheck.project.search import SearchSettings
@@ -88,34 +88,44 @@ class Checker:
         sources, configuration = Sources(overlay), self._configuration()
         settings = {path: configuration.of_file(path) for path in sorted(map(absolute, files))}
         results: dict[str, Result] = {}
-        stale = []
-        for task in _tasks(settings, shapes):
-            if (result := task.cached(sources)) is None:
-                stale.append(task)
-            else:
-                results[task.path] = result
-        if stale:
-            jobs = settings[stale[0].path].jobs or _cores()
-            results.update(_computed(stale, sources, jobs, progress))
+        consulted: dict[str, str] = {}
+        probed: dict[str, Kind] = {}
+        with closing(_results(settings, shapes, sources, progress)) as arriving:
+            for path, result in arriving:
+                consulted |= result.digests
+                probed |= result.probed
+                results[path] = replace(result, digests={}, probed={})  # the bulk, and much alike
         findings = merge_findings(
             results,
             Suppressions(sources, self._noqa),
             lambda code, path: reports(settings[path], code, path),
         )
-        every = results.values()
         return Report(
             findings=findings,
             shapes=merge_shapes(results),
             statistics=merge_statistics(results),
             files=len(results),
-            consulted={path: digest for each in every for path, digest in each.digests.items()},
-            missing={path for each in every for path, kind in each.probed.items() if not kind},
+            consulted=consulted,
+            missing={path for path, kind in probed.items() if not kind},
             baselines=_baselines(settings),
             sources=sources,
         )
 
     def _configuration(self) -> Configuration:
         return Configuration(self._settings, self._overrides)
+
+
+def _results(
+    settings: Mapping[str, Settings], shapes: Shapes, sources: Sources, progress: Progress | None
+) -> Generator[tuple[str, Result], None, None]:
+    stale = []
+    for task in _tasks(settings, shapes):
+        if (result := task.cached(sources)) is None:
+            stale.append(task)
+        else:
+            yield task.path, result
+    if stale:
+        yield from _computed(stale, sources, settings[stale[0].path].jobs or _cores(), progress)
 
 
 def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:

@@ -13,11 +13,21 @@ STACK_BYTES = 256 * 2**20
 RECURSION_LIMIT = 20_000
 
 
+def _with_room_for_frames(function: Callable[[], object]) -> None:
+    function()
+
+
+# CPython maps memory for frames in small blocks and unmaps each as soon as it is left, which costs
+# a fifth of the time of code that recurses up and down. A frame just over a power of two in size
+# gets a block of twice that, whose other half then holds the frames of all that it calls.
+_with_room_for_frames.__code__ = _with_room_for_frames.__code__.replace(co_stacksize=2**19 + 1)
+
+
 def start_on_deep_stack(function: Callable[[], object]) -> threading.Thread:
     sys.setrecursionlimit(max(RECURSION_LIMIT, sys.getrecursionlimit()))
     usual = threading.stack_size(STACK_BYTES)
     try:
-        thread = threading.Thread(target=function, daemon=True)
+        thread = threading.Thread(target=_with_room_for_frames, args=(function,), daemon=True)
         thread.start()
     finally:
         threading.stack_size(usual)

@@ -20,7 +20,7 @@ from shapecheck.project.results import Result, Run, Task, internal_problem
 from shapecheck.project.stack import start_on_deep_stack
 from shapecheck.project.trees import Trees
 
-_COLLECTOR_THRESHOLDS = (100_000, 10, 20)
+_COLLECTOR_THRESHOLDS = (400_000, 5, 5)
 
 
 class _Server:
