@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from shapecheck.interpreter import annotations, calls, inspection
+from shapecheck.interpreter import annotated, calls, inspection
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -79,7 +79,7 @@ def _argument(
     is_setting = default is None or type(default) in (bool, str)
     if is_code or (is_setting and context is Context.USUAL):
         return default
-    meaning = annotations.meaning_of(function.scope, parameter.annotation)
+    meaning = annotated.meaning_of(function.scope, parameter.annotation)
     if isinstance(meaning, Annotation):
         value: Value = meaning.instantiate(names)
     else:

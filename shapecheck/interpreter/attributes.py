@@ -37,6 +37,8 @@ from shapecheck.interpreter.values import (
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
+CODE = (FunctionValue, Native, Property, Lazy, Unbound)
+
 
 def get(frame: Frame, owner: Value, name: str) -> Value:
     value = find(frame, owner, name)
@@ -107,7 +109,9 @@ def _inherited(frame: Frame, instance: Instance, name: str) -> Value:
             return instance.cls
         if name == "__dict__":
             return reflection.dict_of(instance)
-    elif OPEN not in instance.cells or isinstance(value, FunctionValue | Native | Property | Lazy):
+        if name in ("__module__", "__doc__"):
+            return reflection.class_attribute(frame, instance.cls, name)
+    elif OPEN not in instance.cells or isinstance(value, CODE):
         result = from_class(frame, instance, value)
         if type(value) is Lazy and type(value.value) is Property and value.value.is_cached:
             frame.run.write(instance.cells, name, result)
@@ -137,20 +141,23 @@ def from_class(frame: Frame, receiver: Value, value: Value) -> Value:
 
 
 def _of_instance(frame: Frame, instance: Instance, name: str) -> Value:
-    cls = instance.cls
-    if "__getattribute__" in cls.intercepts:
-        frame.run.handlers.append((frame, frozenset({"AttributeError"})))
-        try:
-            value = calls.call_method(frame, instance, "__getattribute__", name)
-        except RaisedError:
-            value = MISSING
-        finally:
-            frame.run.handlers.pop()
+    if "__getattribute__" in instance.cls.intercepts:
+        value = _ask(frame, instance, "__getattribute__", name)
     else:
         value = plain_attribute(frame, instance, name)
-    if value is MISSING and cls.lookup("__getattr__") is not MISSING:
-        return calls.call_method(frame, instance, "__getattr__", name)
+    if value is MISSING and instance.cls.lookup("__getattr__") is not MISSING:
+        return _ask(frame, instance, "__getattr__", name)
     return value
+
+
+def _ask(frame: Frame, instance: Instance, hook: str, name: str) -> Value:
+    frame.run.handlers.append((frame, frozenset({"AttributeError"})))
+    try:
+        return calls.call_method(frame, instance, hook, name)
+    except RaisedError:
+        return MISSING
+    finally:
+        frame.run.handlers.pop()
 
 
 def _of_module(frame: Frame, module: ModuleValue, name: str) -> Value:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from shapecheck.interpreter import (
-    annotations,
+    annotated,
     attributes,
     classes,
     definitions,
     forgetting,
+    handlers,
     inspection,
     paths,
     statements,
@@ -125,46 +127,63 @@ def call_function(
 ) -> Value:
     run, node, scope = frame.run, function.node, function.scope
     run.spend(2)
-    parameters = parameters_of(scope.module.source, node)
-    forks = run.active.setdefault(node, [])
+    source = scope.module.source
+    decorates = bool(args) and args[0] is run.decorated and source is not run.entry
+    if decorates and definitions.leaves_unchanged(source, node, type(args[0]) is ClassValue):
+        return args[0]  # such a decorator can be long, and a library's registries are open anyway
+    parameters = parameters_of(source, node)
     bound = _bind(frame, function, parameters, args, kwargs)
-    if bound is None or frame.depth > MAX_DEPTH or (forks and _recurses_blindly(frame, forks)):
+    if bound is None:
+        return handlers.python_error(frame, "TypeError")
+    if frame.depth > MAX_DEPTH:
         return forgetting.unknown_call(frame, function, args, kwargs)
+    depth = run.active.get(node, 0)
+    may_recurse = depth >= MAX_UNDECIDED_RECURSION and not scope.module.source.is_prelude
+    if may_recurse and _recurses_blindly(frame, function, bound):
+        return Unknown()  # what it may change has been joined in by the calls around it
     outer = scope if scope.owner is None else scope.outer
     inner = Frame(run, scope.module, run.new_cells(Role.VARIABLES, bound), outer, frame)
-    inner.function = function
+    inner.function, inner.arguments = function, bound.values()
     if node is run.entry_point:
         inner.is_entry, run.entry_point = True, None
     if scope.module.source is run.entry:
         run.visited.add(node)
     if parameters.has_shapes:
-        annotations.check_arguments(frame, inner, function)
+        annotated.check_arguments(frame, inner, function)
     if run.recorder.options.record_reads:
         for parameter in node.parameters:
             variables.record(inner, parameter.name, parameter.id, None, inner.cells[parameter.name])
     if node.is_generator:
         inner.yields = run.new_list((), is_iterator=True)
-    forks.append(run.open_forks + _count_arrivals(frame) if forks else run.open_forks)
+    run.active[node] = depth + 1
     try:
         result = Junction(inner).gather(lambda: statements.execute(inner, node.body))
     finally:
-        forks.pop()
+        run.active[node] = depth
     if inner.yields is not None:
         return inner.yields
     return Unknown() if result is DEAD else result
 
 
-def _count_arrivals(frame: Frame) -> int:
-    return sum(len(junction.arrivals) for outer in frame.chain() for junction in outer.junctions)
+def _circumstances(frame: Frame, node: nodes.Function, values: Iterable[Value]) -> tuple[Any, int]:
+    """The objects that a call works on, and the number of undecided conditions over it."""
+    is_hook = node.name.startswith("__")
+    objects = [
+        value for value in values if type(value) is Instance or (is_hook and type(value) is str)
+    ]
+    return objects, paths.count_guards(frame)
 
 
-def _recurses_blindly(frame: Frame, forks: list[int]) -> bool:
-    """Whether a recursion is too deep, or goes on only because its tests cannot be decided."""
-    if len(forks) >= MAX_RECURSION:
-        return True
-    now = frame.run.open_forks + _count_arrivals(frame)
-    is_plumbing = frame.module.source.is_prelude or frame.caller is None
-    return not is_plumbing and len({*forks, now}) > MAX_UNDECIDED_RECURSION + 1
+def _recurses_blindly(frame: Frame, function: FunctionValue, bound: dict[str, Value]) -> bool:
+    """Whether a recursion goes on only because its tests cannot be decided."""
+    objects, guards = _circumstances(frame, function.node, bound.values())
+    earlier = [
+        _circumstances(outer.caller, function.node, outer.arguments)
+        for outer in frame.chain()
+        if outer.function and outer.function.node is function.node and outer.caller
+    ]
+    repeats = {count for others, count in earlier if others == objects and count != guards}
+    return len(repeats) >= MAX_UNDECIDED_RECURSION or len(earlier) >= MAX_RECURSION
 
 
 @inspection.kept
@@ -178,7 +197,7 @@ def parameters_of(source: SourceModule, node: nodes.Function) -> Parameters:
         by_keyword=frozenset(named("positional", "keyword")),
         rest=next(iter(named("*")), None),
         keywords=next(iter(named("**")), None),
-        has_shapes=annotations.may_have_shapes(source, node),
+        has_shapes=annotated.may_have_shapes(source, node),
     )
 
 

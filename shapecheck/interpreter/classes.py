@@ -10,6 +10,7 @@ from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
     Bound,
+    Choice,
     ClassValue,
     DictValue,
     External,
@@ -158,6 +159,11 @@ def _names(wanted: Value, *names: str) -> bool:
 
 
 def _is_instance(frame: Frame, value: Value, wanted: Value) -> bool | None:
+    if type(wanted) is Choice:
+        yes, no = (_is_instance(frame, value, arm) for arm in (wanted.yes, wanted.no))
+        return yes if yes is no else None
+    if value is None and isinstance(wanted, Unknown):
+        return False
     if isinstance(wanted, tuple):
         answers = [_is_instance(frame, value, option) for option in wanted]
         return True if True in answers else None if None in answers else False

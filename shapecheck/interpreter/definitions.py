@@ -97,29 +97,34 @@ def _decorate(frame: Frame, node: nodes.Function | nodes.Class, value: Value) ->
 
 
 def _apply_decorator(frame: Frame, expression: nodes.Expression, value: Value) -> Value:
+    run = frame.run
     decorator = expressions.evaluate(frame, expression)
-    if isinstance(decorator, FunctionValue) and isinstance(value, FunctionValue):
-        source = decorator.scope.module.source
-        if source is not frame.run.entry and _returns_its_argument(source, decorator.node):
-            return value
     frame.node, frame.operands = expression, ()
-    return calls.call(frame, decorator, [value], {})
+    outer, run.decorated = run.decorated, value
+    try:
+        return calls.call(frame, decorator, [value], {})
+    finally:
+        run.decorated = outer
 
 
 @inspection.kept
-def _returns_its_argument(source: SourceModule, decorator: nodes.Function) -> bool:
-    """Such a decorator only registers or documents a function, so a library's is not followed."""
+def leaves_unchanged(source: SourceModule, decorator: nodes.Function, is_class: bool) -> bool:
+    """Whether a function returns its argument, having at most registered or documented it."""
     if not decorator.parameters or not decorator.body:
         return False
     name = decorator.parameters[0].name
     inner = list(inspection.statements_in(decorator.body))
-    return (
-        isinstance(decorator.body[-1], nodes.Return)
-        and all(
-            isinstance(v, nodes.Name) and v.name == name for v in inspection.returned(decorator)
-        )
-        and all(name not in inspection.bound_names(statement) for statement in inner)
-    )
+    results = inspection.returned(decorator)
+    if not isinstance(decorator.body[-1], nodes.Return) or any(
+        name in inspection.bound_names(statement) for statement in inner
+    ):
+        return False
+    if not all(isinstance(result, nodes.Name) and result.name == name for result in results):
+        return False
+    written = inspection.attributes_written(source, decorator) - {"__doc__"}
+    calls_made = (s.value for s in inner if isinstance(s, nodes.Evaluate))
+    sets = any(inspection.last_name(call) == "setattr" for call in calls_made)
+    return not is_class or not (written or sets)
 
 
 def _attempt(frame: Frame, code: Callable[[], Value]) -> Value:

@@ -10,15 +10,12 @@ from typing import TypeVar
 
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Analysis, Failure
-from shapecheck.interpreter import modules, statements
+from shapecheck.interpreter import forgetting, modules, statements
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.contexts import Explorer
 from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError, Run
 from shapecheck.interpreter.sources import InternalError, Loader, Options, SourceModule
 from shapecheck.interpreter.values import (
-    ClassValue,
-    FunctionValue,
-    Lazy,
     ListValue,
     ModuleValue,
     Value,
@@ -33,7 +30,9 @@ T = TypeVar("T")
 STEPS_FOR_TOP_LEVEL = 600_000
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
-for _name in ("dicts intrinsics layers numbers records reflection sequences text wrappers").split():
+for _name in (
+    "dicts intrinsics layers numbers records reflection regexes sequences text wrappers"
+).split():
     importlib.import_module(f"shapecheck.interpreter.natives.{_name}")
 
 
@@ -94,9 +93,7 @@ def _forget_globals(run: Run, module: ModuleValue) -> None:
     run.epoch = 0
     for facts in (run.known, run.truths, run.narrowed):
         facts.clear()
-    for name, value in module.cells.items():
-        if not isinstance(value, Lazy | FunctionValue | ClassValue) and name != "__name__":
-            module.cells[name] = Unknown()
+    forgetting.forget_globals(run, module)
 
 
 def _failures(run: Run) -> list[Failure]:
@@ -134,4 +131,4 @@ def _to_host(run: Run, value: Value) -> object:
         return [_to_host(run, item) for item in value.items]
     if type(value) is tuple:
         return tuple(_to_host(run, item) for item in value)
-    return run.replaced.get(value, value) if type(value) is Tensor else value
+    return run.current(value) if type(value) is Tensor else value

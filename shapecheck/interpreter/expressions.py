@@ -41,7 +41,7 @@ def evaluate(frame: Frame, node: nodes.Node) -> Value:
 
 
 def evaluate_all(frame: Frame, expressions: list[nodes.Expression]) -> list[Value]:
-    values = []
+    values: list[Value] = []
     for node in expressions:
         if type(node) is nodes.Starred:
             values.extend(iteration.items_of(frame, evaluate(frame, node.value)))

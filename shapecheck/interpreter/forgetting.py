@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import re
+import sys
+
 from shapecheck.interpreter.conditions import settle
+from shapecheck.interpreter.inspection import last_name
 from shapecheck.interpreter.naming import source_text
 from shapecheck.interpreter.run import Frame, Run
 from shapecheck.interpreter.values import (
     OPEN,
     Choice,
+    ClassValue,
     DictValue,
     External,
+    FunctionValue,
     Instance,
     Keywords,
+    Lazy,
     ListValue,
+    ModuleValue,
     Value,
 )
 from shapecheck.syntax import nodes
@@ -20,12 +28,12 @@ from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 # Libraries that only look at the objects that they are given.
-READ_ONLY_LIBRARIES = frozenset(
-    (
-        "builtins collections dataclasses einops functools hashlib inspect itertools json "
-        "logging math matplotlib numpy os pathlib pickle pprint re sys time torch tqdm typing "
-        "warnings weakref"
-    ).split()
+READ_ONLY_LIBRARIES = (sys.stdlib_module_names - {"argparse", "bisect", "heapq", "operator"}) | {
+    "einops", "matplotlib", "numpy", "torch", "tqdm",
+}  # fmt: skip
+# And so does a function that is named for checking or reporting.
+READ_ONLY_NAME = re.compile(
+    r"_*(valid|check_|assert|verify|log$|log_|warn|print|info$|debug$|error$|save|write|dump)"
 )
 MAX_DEPTH = 3
 
@@ -38,6 +46,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     if is_external and callee.is_result and len(args) == 1 and is_transparent_wrapper(callee.path):
         return args[0]
     is_read_only = is_external and callee.path.partition(".")[0] in READ_ONLY_LIBRARIES
+    is_read_only = is_read_only or bool(READ_ONLY_NAME.match(last_name(frame.node) or ""))
     for value in (*args, *kwargs.values()):
         if type(value) is Tensor:
             value.values = None
@@ -74,6 +83,12 @@ def forget(run: Run, value: Value, depth: int = 0) -> None:
         for part in inner:
             if isinstance(part, ListValue | DictValue | tuple) or not isinstance(value, Instance):
                 forget(run, part, depth + 1)
+
+
+def forget_globals(run: Run, module: ModuleValue) -> None:
+    for name, value in list(module.cells.items()):
+        if not isinstance(value, Lazy | FunctionValue | ClassValue) and name != "__name__":
+            run.write(module.cells, name, Unknown())
 
 
 def open_up(run: Run, container: ListValue | DictValue) -> None:

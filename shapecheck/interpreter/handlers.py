@@ -30,7 +30,7 @@ SHAPE_ERRORS = frozenset(
 # Context managers from these libraries let exceptions through, unless their name says otherwise.
 TRANSPARENT_LIBRARIES = frozenset({"builtins", "numpy", "tempfile", "torch", "warnings"})
 SWALLOWING_WORDS = ("raises", "Raises", "suppress")
-NEAR_FRAMES = 2
+NEAR_FRAMES = 3
 
 
 def exception_class(name: str) -> ClassValue:
@@ -146,9 +146,8 @@ def _caught_by(frame: Frame, handler: nodes.Handler) -> frozenset[str]:
 
 
 def _always_raises(handler: nodes.Handler) -> bool:
-    *before, last = handler.body or [None]
-    is_simple = all(isinstance(s, nodes.Evaluate | nodes.Assign) for s in before)
-    return is_simple and isinstance(last, nodes.Raise)
+    is_simple = all(isinstance(s, nodes.Evaluate | nodes.Assign) for s in handler.body[:-1])
+    return is_simple and any(isinstance(last, nodes.Raise) for last in handler.body[-1:])
 
 
 def _matches(raised: Value, caught: frozenset[str]) -> bool:

@@ -163,6 +163,18 @@ def attributes_written(module: SourceModule, method: nodes.Function) -> frozense
 
 
 @kept
+def attributes_called(module: SourceModule, cls: nodes.Class) -> frozenset[str]:
+    """The attributes that a class's `forward` methods call or loop over."""
+    forwards = [s for s in cls.body if isinstance(s, nodes.Function) and "forward" in s.name]
+    used = (
+        node.function if isinstance(node, nodes.Call) else node.iterable
+        for node in walk(forwards)
+        if isinstance(node, nodes.Call | nodes.For)
+    )
+    return frozenset(filter(None, map(last_name, used)))
+
+
+@kept
 def method_names(module: SourceModule) -> frozenset[str]:
     classes = (d for d in definitions_in(module.tree.body) if isinstance(d, nodes.Class))
     return frozenset(s.name for cls in classes for s in cls.body if isinstance(s, nodes.Function))

@@ -89,7 +89,7 @@ def length_of(frame: Frame, value: Value) -> Value:
 
 
 def _rows(frame: Frame, tensor: Tensor) -> Items:
-    if frame.run.replaced.get(tensor, tensor).rank == 0:
+    if frame.run.current(tensor).rank == 0:
         return (Many(),)
     count = length_of(frame, tensor)
     count = resolve(count) if isinstance(count, Poly) else count

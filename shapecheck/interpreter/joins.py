@@ -122,8 +122,7 @@ class Joiner:
         return Many(element, conditional=True)
 
     def tensor(self, left: Tensor, right: Tensor) -> Tensor:
-        replaced = self.run.replaced
-        left, right = replaced.get(left, left), replaced.get(right, right)
+        left, right = self.run.current(left), self.run.current(right)
         dims = self.dims(left.dims, right.dims)
         dtype = either_dtype(left.dtype, right.dtype)
         layout = _either_layout(left, right, dims)

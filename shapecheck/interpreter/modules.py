@@ -9,6 +9,7 @@ from functools import partial
 from shapecheck.interpreter import (
     attributes,
     forgetting,
+    handlers,
     inspection,
     library,
     statements,
@@ -208,9 +209,12 @@ def run_import_from(frame: Frame, node: nodes.ImportFrom) -> None:
 
 
 def _note_if_optional(frame: Frame, dotted: str) -> None:
-    """An import inside `try` may fail wherever the code runs, unless it is of a known library."""
-    if not library.is_modelled(dotted.partition(".")[0]):
-        frame.run.hazards += 1
+    """Where the code is ready for an import to fail, it does if the package is not installed."""
+    run, name = frame.run, dotted.partition(".")[0]
+    is_optional = any(holder is frame for holder, _ in run.handlers)
+    is_read = is_optional and not library.is_modelled(dotted)
+    if is_read and run.loader.absolute(name, frame.module.source) is None:
+        handlers.python_error(frame, "ModuleNotFoundError")
 
 
 def _from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str) -> Value:

@@ -47,12 +47,10 @@ class Fork:
         run = self.run
         run.epochs += 1
         run.epoch = run.epochs
-        run.open_forks += 1
         run.steps -= 3
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.run.open_forks -= 1
         self._restore_epoch()
 
     def follow(self, guard: Guard, code: Callable[[], Value]) -> Path:

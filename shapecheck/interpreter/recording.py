@@ -11,7 +11,7 @@ from shapecheck.tensors.layout import is_usually_strided
 from shapecheck.tensors.sizes import Size
 from shapecheck.tensors.tensor import Tensor, show_size
 
-MAX_SHAPES_PER_NAME = 32
+MAX_SHAPES_PER_NAME = 64
 
 
 class Recorder:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from shapecheck.findings.analysis import Failure, Site
@@ -62,9 +62,9 @@ class Frame:
     """A running function, class body, comprehension or module."""
 
     __slots__ = (
-        "caller", "cells", "declared", "depth", "function", "guards", "is_entry", "junctions",
-        "module", "names", "node", "operands", "outer", "owner", "rounds", "run", "visible",
-        "yields",
+        "arguments", "caller", "cells", "declared", "depth", "function", "guards", "is_entry",
+        "junctions", "module", "names", "node", "operands", "outer", "owner", "rounds", "run",
+        "visible", "yields",
     )  # fmt: skip
 
     def __init__(
@@ -82,6 +82,7 @@ class Frame:
         self.node: nodes.Node | None = None  # the operation in progress
         self.operands: Any = ()
         self.function: FunctionValue | None = None
+        self.arguments: Iterable[Value] = ()
         self.owner: ClassValue | None = None  # the class whose body this is
         self.declared: dict[str, Cells] | None = None  # where `global` and `nonlocal` names live
         self.guards: list[Guard] = []
@@ -133,11 +134,11 @@ class Run(Scope):
         self.steps = 0
         self.binding_steps = STEPS_FOR_ALL_BINDINGS
         self.frame: Frame | None = None
-        self.active: dict[nodes.Function, list[int]] = {}
+        self.active: dict[nodes.Function, int] = {}  # how often each is on the stack
         self.definitions: dict[nodes.Node, Value] = {}  # the entry file's, before decoration
         self.visited: set[nodes.Function] = set()
+        self.decorated: Value = MISSING  # what a decorator is being applied to
         self.entry_point: nodes.Function | None = None  # about to be called by nobody
-        self.open_forks = 0
         self.hazards = 0  # counts the places where an exception may have been raised
         self.handlers: list[tuple[Frame, frozenset[str]]] = []
         self.muted = 0
@@ -169,6 +170,11 @@ class Run(Scope):
         self.steps -= len(items) >> 7
         self.write(target.cells, "items", bounded(items))
 
+    def current(self, tensor: Tensor) -> Tensor:
+        """The tensor as it is now, after any operation that changed its shape in place."""
+        now: Tensor = self.replaced.get(tensor, tensor)
+        return now
+
     def learn(self, key: object, value: object) -> None:
         self.write(self.known, key, value)
 
@@ -197,10 +203,10 @@ class Run(Scope):
     def at_import_time(self, compute: Callable[[], T], fallback: T) -> T:
         """Evaluate what Python would have run on import: silently, and for every path at once."""
         saved = self.trail, self.epoch, self.timeless, self.steps, self.handlers, self.hazards
-        surroundings = self.frame, self.active, self.open_forks, self.autocast
+        surroundings = self.frame, self.active, self.autocast
         default_dtype = self.known.pop(type(self.default_dtype), None)
         self.trail, self.epoch, self.timeless, self.handlers = [], 0, True, []
-        self.active, self.open_forks, self.autocast = {}, 0, 0
+        self.active, self.autocast = {}, 0
         self.steps = granted = min(STEPS_PER_BINDING, self.binding_steps)
         self.muted += 1
         try:
@@ -211,7 +217,7 @@ class Run(Scope):
             self.muted -= 1
             self.binding_steps -= granted - self.steps
             self.trail, self.epoch, self.timeless, self.steps, self.handlers, self.hazards = saved
-            self.frame, self.active, self.open_forks, self.autocast = surroundings
+            self.frame, self.active, self.autocast = surroundings
             if default_dtype is not None:
                 self.known[type(default_dtype)] = default_dtype
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapecheck.interpreter import (
-    annotations,
+    annotated,
     arithmetic,
     attributes,
     definitions,
@@ -50,7 +50,7 @@ def _assign(frame: Frame, node: nodes.Assign) -> None:
 def _annotated(frame: Frame, node: nodes.Annotated) -> None:
     if node.value is not None:
         value = expressions.evaluate(frame, node.value)
-        value = annotations.check_assignment(frame, node, value)
+        value = annotated.check_assignment(frame, node, value)
         variables.assign(frame, node.target, value, node.id)
 
 
@@ -80,7 +80,7 @@ def _augmented(frame: Frame, node: nodes.Augmented) -> None:
 def _return(frame: Frame, node: nodes.Return) -> Value:
     value = node.value and expressions.evaluate(frame, node.value)
     if frame.names is not None:
-        value = annotations.check_return(frame, node, value)
+        value = annotated.check_return(frame, node, value)
     if frame.function is not None:
         frame.junctions[0].arrive(value)
     return DEAD

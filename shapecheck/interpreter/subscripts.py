@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecheck.findings import codes
 from shapecheck.interpreter import (
-    annotations,
+    annotated,
     calls,
     failures,
     forgetting,
@@ -69,7 +69,7 @@ def get_item(frame: Frame, owner: Value, index: Value) -> Value:
     if type(owner) is ClassValue:
         return owner if owner.lookup("_members_") is MISSING else Unknown()
     if type(owner) is External:
-        return annotations.subscripted(frame, owner, index)
+        return annotated.subscripted(frame, owner, index)
     if not isinstance(owner, Unknown):
         return Unknown()
     if owner.tensor is not None and not isinstance(index, str | Unknown):
@@ -143,7 +143,7 @@ def _is_fixed(index: Value) -> bool:
 
 def _sliced(frame: Frame, items: Items, index: slice) -> Items:
     if not _is_fixed(index):
-        return (Many(any_of(frame.run, items), conditional=True),)
+        return items and (Many(any_of(frame.run, items), conditional=True),)
     if not has_runs(items):
         return items[index]
     start, stop = index.start or 0, index.stop
@@ -179,7 +179,7 @@ def _of_shape(frame: Frame, shape: TorchSize, index: Value) -> Value:
         return Unknown()
     start, stop = index.start or 0, index.stop
     if not isinstance(lead, Lead) or (index.step is None and start <= 0 and (stop or -1) < 0):
-        return TorchSize(dims[index])
+        return TorchSize(dims[index.start : stop : index.step])
     if index.step is None and start >= 0 and stop is not None and stop >= 0:
         return TorchSize(map(lead.axis, range(start, stop)))
     return TorchSize((Lead(),))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from shapecheck.findings.analysis import Site
 from shapecheck.interpreter import calls, failures, iteration
 from shapecheck.interpreter.conditions import settle
-from shapecheck.interpreter.natives.table import CLASSES
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     CONSTANT_TYPES,
@@ -136,7 +135,7 @@ def _after_writing(frame: Frame, name: str, outcome: Outcome, arguments: list[Va
     """Keep the identity of the tensors that an operation changed in place."""
     run = frame.run
     held = [part for value in arguments for part in (value if type(value) is tuple else (value,))]
-    identities = {run.replaced.get(t, t): t for t in held if type(t) is Tensor}
+    identities = {run.current(t): t for t in held if type(t) is Tensor}
     for old, new in outcome.changed:
         run.write(run.replaced, identities.get(old, old), _lift(frame, name, new, [old]))
     written = [old for old, _ in outcome.changed] or list(identities)[:1]
@@ -154,7 +153,7 @@ def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
     if kind in _AS_THEY_ARE:
         return value
     if kind is Tensor:
-        return run.replaced.get(value, value)
+        return run.current(value)
     if isinstance(value, Unknown):
         settled = settle(run, value)
         if settled is not value:
@@ -175,7 +174,7 @@ def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
         return lowered if kind is ListValue else tuple(lowered)
     if kind is slice:
         return slice(*(_lower(frame, part) for part in (value.start, value.stop, value.step)))
-    if kind is ClassValue and value is CLASSES.get(value.name) and value.name in _HOST_CLASSES:
+    if kind is ClassValue and value.name in _HOST_CLASSES and value.module is None:
         return _HOST_CLASSES[value.name]
     if kind is Operator and value.name.endswith("Tensor"):
         return value.name  # as in `x.type(torch.FloatTensor)`

@@ -89,9 +89,7 @@ def record(frame: Frame, name: str, node: int, statement: int | None, value: Val
     run = frame.run
     value = settle(run, value)
     if type(value) is Tensor and not run.timeless:
-        run.recorder.shape(
-            frame.module.source, name, node, statement, run.replaced.get(value, value)
-        )
+        run.recorder.shape(frame.module.source, name, node, statement, run.current(value))
 
 
 def unpack(frame: Frame, targets: list[nodes.Expression], value: Value) -> Items:

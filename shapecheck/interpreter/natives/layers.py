@@ -54,12 +54,21 @@ def _members(frame: Frame, layer: Instance) -> Iterator[Member]:
     for name, value in list(layer.cells.items()):
         if name == OPEN:
             yield Unknown(), Unknown(), False
-        elif type(value) in (Instance, Tensor, Choice) or _may_be_layer(value):
-            yield from _possible(frame, name, value, True)
+        elif type(value) in (Instance, Tensor) or isinstance(value, Unknown):
+            for member in _possible(frame, name, value, True):
+                if not isinstance(member[1], Unknown) or _is_called(layer.cls, name):
+                    yield member
 
 
-def _may_be_layer(value: Value) -> bool:
-    return type(value) is Unknown and not value.from_caller and not value.is_number
+def _is_called(cls: ClassValue, name: str) -> bool:
+    """Whether an attribute of unknown value is used as a layer is."""
+    return any(
+        base.name == "ModuleDict"
+        if base.module.source.is_prelude
+        else name in inspection.attributes_called(base.module.source, base.node)
+        for base in cls.mro
+        if base.module is not None and base.node is not None
+    )
 
 
 def _possible(frame: Frame, name: Value, value: Value, surely: bool) -> Iterator[Member]:
@@ -103,7 +112,7 @@ def _named_layers(frame: Frame, layer: Value, recurse: Value) -> Value:
     if type(layer) is not Instance:
         return Unknown()
     found = _walk(frame, layer, recurse is True, {id(layer)})
-    return _pairs(frame, [m for m in found if is_layer(m[1]) or _may_be_layer(m[1])])
+    return _pairs(frame, [m for m in found if is_layer(m[1]) or isinstance(m[1], Unknown)])
 
 
 @native("_shapecheck.some_parameter")
@@ -113,7 +122,7 @@ def _some_parameter(frame: Frame, layer: Value) -> Value:
         return Unknown()
     tensors = (m[1] for m in _walk(frame, layer, True, set()) if type(m[1]) is Tensor)
     first = next((tensor for tensor in tensors if tensor.is_registered), None)
-    dtype = frame.run.replaced.get(first, first).dtype if first else ANY_DTYPE
+    dtype = frame.run.current(first).dtype if first else ANY_DTYPE
     return unknown_tensor(of_kind(dtype.kind) if dtype.kind is Kind.FLOAT else ANY_DTYPE)
 
 
@@ -125,7 +134,7 @@ def _convert(frame: Frame, layer: Value, function: Value) -> None:
     run.muted += 1
     try:
         for _, tensor, _ in members:
-            old = run.replaced.get(tensor, tensor) if type(tensor) is Tensor else None
+            old = run.current(tensor) if type(tensor) is Tensor else None
             if old is not None and old.dtype.kind in (Kind.FLOAT, None) and not old.is_numpy:
                 new = calls.call(frame, function, [tensor], {})
                 new = new if type(new) is Tensor else unknown_tensor()

@@ -50,8 +50,8 @@ def _on_host(frame: Frame, function: Callable[..., Value], *args: Value) -> Valu
 def _as_ratio(value: Value) -> tuple[Size, Size] | None:
     """A float made from integers, such as `h / 2` or `dim * 4.0`, as a fraction of sizes."""
     if type(value) is float and math.isfinite(value) and abs(value) < 1 << 20:
-        top, bottom = value.as_integer_ratio()
-        return (top, bottom) if bottom <= 64 else None
+        ratio = value.as_integer_ratio()
+        return ratio if ratio[1] <= 64 else None
     if is_integer(value) and (size := size_of(value)) is not None:
         return size, 1
     if type(value) is Derived and value.operator in ("*", "/"):

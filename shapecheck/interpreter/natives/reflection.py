@@ -8,6 +8,7 @@ from shapecheck.interpreter.natives.table import CLASSES, NATIVES, constructor, 
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
+    OPEN,
     Bound,
     Choice,
     ClassValue,
@@ -88,7 +89,7 @@ def _function_attribute(frame: Frame, function: FunctionValue, name: str) -> Val
         return function.node.name
     if name == "__code__":
         names = tuple(parameter.name for parameter in function.node.parameters)
-        cells = frame.run.new_cells(Role.CONTENTS, {"co_varnames": names, "**": Unknown()})
+        cells = frame.run.new_cells(Role.CONTENTS, {"co_varnames": names, OPEN: Unknown()})
         return Instance(CLASSES["object"], cells)
     return Unknown() if name.startswith("__") else MISSING
 
@@ -133,7 +134,11 @@ def _setattr(frame: Frame, owner: Value, name: Value, value: Value) -> None:
     if type(name) is str:
         attributes.store(frame, owner, name, value)
     elif type(owner) is Instance and type(value) is Instance and _is_numbered(name):
-        frame.run.write(owner.cells, "**", Unknown())  # a new layer, as in f"block{i}"
+        frame.run.write(owner.cells, OPEN, Unknown())  # a new layer, as in f"block{i}"
+    elif type(owner) is Instance and type(value) is Tensor:
+        for key, old in list(owner.cells.items()):
+            if type(old) is Tensor or old is None:
+                frame.run.write(owner.cells, key, Unknown())
     else:
         forgetting.forget(frame.run, owner)
 
@@ -217,6 +222,12 @@ def _classmethod(frame: Frame, function: Value) -> Value:
     return Unbound(function, takes_class=True)
 
 
+@native("exec")
+def _exec(frame: Frame, source: Value, *scopes: Value) -> None:
+    """Code that is not read may rebind any global that holds data."""
+    forgetting.forget_globals(frame.run, frame.module)
+
+
 @native("dir")
 def _dir(frame: Frame, owner: Value) -> Value:
     if type(owner) is not ClassValue or owner.is_open:
@@ -224,9 +235,23 @@ def _dir(frame: Frame, owner: Value) -> Value:
     return frame.run.new_list(tuple(sorted({name for cls in owner.mro for name in cls.cells})))
 
 
-@native("exec globals locals", takes_runs=True)
-def _dynamic_scope(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
-    return Unknown()
+@native("inspect.signature")
+def _signature(frame: Frame, function: Value) -> Value:
+    """Only the names of the parameters. A wrapper reports those of what it wraps: unknown."""
+    is_bound = type(function) is Bound
+    function = function.function if is_bound else function
+    if type(function) is not FunctionValue or function.scope.function is not None:
+        return Unknown()
+    parameters = frame.run.new_dict(
+        {p.name: Unknown() for p in function.node.parameters[is_bound:]}
+    )
+    cells = frame.run.new_cells(Role.CONTENTS, {"parameters": parameters, OPEN: Unknown()})
+    return Instance(CLASSES["object"], cells)
+
+
+@native("locals")
+def _locals(frame: Frame) -> Value:
+    return frame.run.new_dict(frame.cells) if frame.function and not frame.owner else Unknown()
 
 
 def _nothing(frame: Frame, /, *args: Value, **kwargs: Value) -> None:

@@ -10,7 +10,7 @@ from shapecheck.interpreter.arithmetic import WIDE_FIELD
 from shapecheck.interpreter.conditions import across
 from shapecheck.interpreter.natives.table import NATIVES, constructor, method, native
 from shapecheck.interpreter.run import Frame
-from shapecheck.interpreter.values import Value, is_constant
+from shapecheck.interpreter.values import ClassValue, Value, is_constant
 from shapecheck.tensors.unknowns import Unknown
 
 _PURE_METHODS = (
@@ -59,6 +59,8 @@ def _join(frame: Frame, self: str, iterable: Value) -> Value:
 
 @constructor("str")
 def _str(frame: Frame, value: Value = "") -> Value:
+    if type(value) is ClassValue and value.module and not value.module.source.is_prelude:
+        return f"<class '{value.module.source.name}.{value.name}'>"
     return across(
         frame.run,
         value,

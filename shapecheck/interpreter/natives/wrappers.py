@@ -100,7 +100,7 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
         return part if memo is None else _copied(frame, part, memo)
 
     if type(value) is Tensor:
-        tensor = run.replaced.get(value, value).copy()
+        tensor = run.current(value).copy()
         tensor.is_registered, tensor.origin = value.is_registered, value.origin
         return tensor
     if type(value) is tuple:

@@ -18,11 +18,13 @@ class Module:
         if not self._hooks:
             return self.forward(*args, **kwargs)
         for hook in self._hooks:
+            if not _shapecheck.is_known(hook):
+                return _shapecheck.unknown()
             if hook.before:
                 args, kwargs = hook.change_arguments(self, args, kwargs)
         output = self.forward(*args, **kwargs)
         for hook in self._hooks:
-            if not hook.before:
+            if _shapecheck.is_known(hook) and not hook.before:
                 output = hook.change_output(self, args, kwargs, output)
         return output
 
@@ -127,7 +129,8 @@ class Module:
     state_dict = load_state_dict = zero_grad = buffers = named_buffers = compile = _unknown
     register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _unknown
     register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _unknown
-    get_parameter = get_buffer = extra_repr = _unknown
+    extra_repr = _unknown
+    get_parameter = get_buffer = get_submodule
 
 
 class _Children(dict[str, Any]):
@@ -145,7 +148,8 @@ class _Children(dict[str, Any]):
         _shapecheck.forget(self.owner)
         return _shapecheck.unknown()
 
-    popitem = update = clear = pop
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        self.pop()
 
 
 class _Hook:

@@ -153,7 +153,7 @@ def _check(
         return value
     run.frame = frame
     try:
-        meaning.check(run.replaced.get(value, value), names, declared=declared)
+        meaning.check(run.current(value), names, declared=declared)
     except ViolationError as violation:
         failures.report(frame, violation, "error")
         value = Unknown()
