@@ -8,7 +8,6 @@ from shapecheck.project import checker
 from shapecheck.project.files import absolute
 from shapecheck.reporting.hosted import check_file
 from shapecheck.reporting.terminal import printable
-from shapecheck.reporting.wording import one_line
 
 
 class Checker:
@@ -20,5 +19,5 @@ class Checker:
     def run(self) -> Iterator[tuple[int, int, str, type[Checker]]]:
         result = check_file(checker.Checker(), self._path, {self._path: self._text})
         for finding in result.findings:
-            message = f"{finding.code} {printable(one_line(finding))}"
+            message = f"{finding.code} {printable(finding.message)}"
             yield finding.line, finding.column - 1, message, type(self)

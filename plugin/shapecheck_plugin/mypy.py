@@ -28,7 +28,6 @@ from shapecheck.project.checker import Checker
 from shapecheck.project.files import absolute
 from shapecheck.reporting.hosted import FileResult, check_file
 from shapecheck.reporting.terminal import printable
-from shapecheck.reporting.wording import one_line
 from shapecheck.syntax.text import Content
 
 _NEWEST_TESTED_MAJOR = 2
@@ -53,7 +52,7 @@ class ShapePlugin(Plugin):
         """Makes a module's entry in mypy's cache stale exactly when its findings change."""
         if not _is_first_party(ctx.path):
             return None
-        return _digest([(each, _message(each)) for each in self._check(ctx.path).findings])
+        return _digest(self._check(ctx.path).findings)
 
     def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
         if fullname != "builtins.str":
@@ -106,7 +105,7 @@ def plugin(version: str) -> type[Plugin]:
 
 
 def _report(analyzer: SemanticAnalyzer, finding: Finding) -> None:
-    rows = [("error", _message(finding))]
+    rows = [("error", f"{finding.code} {printable(finding.message)}")]
     if finding.help:
         rows.append(("note", printable(finding.help)))
     for severity, message in rows:
@@ -120,10 +119,6 @@ def _report(analyzer: SemanticAnalyzer, finding: Finding) -> None:
             end_column=finding.end_column - 1,
             origin_span=range(finding.line, finding.end_line + 1),
         )
-
-
-def _message(finding: Finding) -> str:
-    return f"{finding.code} {printable(one_line(finding))}"
 
 
 def _watch(analyzer: SemanticAnalyzer, tree: MypyFile, result: FileResult) -> None:

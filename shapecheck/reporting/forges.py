@@ -12,7 +12,6 @@ from shapecheck.reporting.wording import (
     Lines,
     cell_prefix,
     joined,
-    one_line,
     remarks,
     shown_path,
     shown_place,
@@ -52,7 +51,7 @@ def render_gitlab(findings: Sequence[Finding], lines: Lines) -> str:
     return json_array(
         {
             "check_name": finding.code,
-            "description": f"{finding.code} {cell_prefix(finding)}{one_line(finding)}",
+            "description": f"{finding.code} {cell_prefix(finding)}{finding.message}",
             "severity": _GITLAB_SEVERITIES[finding.severity],
             "fingerprint": fingerprint,
             "location": {

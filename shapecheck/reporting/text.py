@@ -8,7 +8,7 @@ from functools import cache
 from shapecheck.findings.finding import Finding
 from shapecheck.reporting.excerpts import Mark, excerpt
 from shapecheck.reporting.terminal import BLUE, BOLD, RED, YELLOW, paint, printable
-from shapecheck.reporting.wording import Lines, joined, one_line, remarks, shown_place
+from shapecheck.reporting.wording import Lines, joined, remarks, shown_place
 
 _STYLES = {"error": RED, "warning": YELLOW}
 
@@ -16,7 +16,7 @@ _STYLES = {"error": RED, "warning": YELLOW}
 def render_concise(findings: Sequence[Finding], color: bool) -> str:
     return joined(
         f"{paint(printable(shown_place(finding)), BOLD, color)}: "
-        f"{paint(finding.code, _STYLES[finding.severity], color)} {printable(one_line(finding))}"
+        f"{paint(finding.code, _STYLES[finding.severity], color)} {printable(finding.message)}"
         for finding in findings
     )
 

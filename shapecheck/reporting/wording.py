@@ -41,13 +41,3 @@ def joined(lines: Iterable[str]) -> str:
 
 def remarks(finding: Finding) -> list[str]:
     return [*finding.details, *([f"help: {finding.help}"] if finding.help else [])]
-
-
-def one_line(finding: Finding) -> str:
-    """The message, with the places in other files that it would be a riddle without."""
-    elsewhere = [
-        f"{shown_file(note.path, note.cell)}:{note.line}: {note.message}"
-        for note in finding.notes
-        if note.path != finding.path
-    ]
-    return f"{finding.message} ({'; '.join(elsewhere)})" if elsewhere else finding.message

@@ -86,11 +86,10 @@ def test_finding_without_readable_source_still_has_its_place():
     assert render("full", finding("gone.py")).endswith(" --> gone.py:3:12\n")
 
 
-def test_concise_names_other_files_and_cells():
+def test_concise_is_one_line_and_names_cells():
     called = finding("train.py", notes=(note("fails here"),))
     assert render("concise", called, finding("a.ipynb", cell=2)) == (
-        "train.py:3:12: SHP202 no view (model.py:2: fails here)\n"
-        "a.ipynb:cell 2:3:12: SHP202 no view\n"
+        "train.py:3:12: SHP202 no view\na.ipynb:cell 2:3:12: SHP202 no view\n"
     )
 
 

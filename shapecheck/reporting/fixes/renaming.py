@@ -16,6 +16,7 @@ from shapecheck.syntax.errors import SourceError
 # Wherever the old call works, the new one gives the same result.
 _VIEWS = {"view": "reshape", "view_as": "reshape_as"}
 _PRODUCTS = {"mm": "matmul", "bmm": "matmul", "dot": "matmul", "mv": "matmul"}
+_CALLER_NOTE = "called from here"  # these notes come innermost first
 _KEYWORDS = {"size": "shape", "mat2": "other", "tensor": "other", "vec": "other"}
 
 
@@ -56,13 +57,12 @@ class Renamer:
 
     def _relies_on_sharing(self, finding: Finding, outline: Outline, call: cst.Call) -> bool:
         result = fate(outline, call)
-        if result is Fate.WRITTEN or _base_is_written_later(outline, call):
-            return True
-        callers = ((self._outline(note.path), note) for note in finding.notes)
-        return result is Fate.RETURNED and any(
-            (caller := file.call_at(note)) is not None and fate(file, caller) is Fate.WRITTEN
-            for file, note in callers
-        )
+        for note in finding.notes:
+            if result is Fate.RETURNED and note.message == _CALLER_NOTE:
+                file = self._outline(note.path)
+                if caller := file.call_at(note):
+                    result = fate(file, caller)
+        return result is Fate.WRITTEN or _base_is_written_later(outline, call)
 
 
 def _edit(span: Span, text: str) -> Edit:

@@ -1,6 +1,6 @@
 """Whether a value, or anything that may share its memory, can be written to.
 
-The search goes by names and ignores the order of statements, so it errs towards yes.
+The search goes by names and overlooks that they may be bound anew, so it errs towards yes.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ _KNOWN_PACKAGES = {"torch", "einops", "math"}
 _IN_PLACE = re.compile(r"(?!requires_grad_)\w*[^_]_|__setitem__|__i(?!n|ter)\w+__")
 _UNSHARED_ATTRIBUTES = {"clone", "item", "mean", "numel", "shape", "size", "softmax", "sum"}
 _READING_FUNCTIONS = {"print", "len", "repr", "str", "float", "int", "save", "assert_close"}
+_LOOPS = (cst.For, cst.While, cst.BaseComp)
 _UNSHARED_RESULTS = (
     cst.BinaryOperation,
     cst.UnaryOperation,
@@ -61,7 +62,11 @@ def uses(outline: Outline, name: cst.Name) -> Iterator[cst.Name]:
     namesakes = outline.names[name.value]
     if any(isinstance(outline.parents[other], cst.NameItem) for other in namesakes):
         function = None  # `global` or `nonlocal`
+    repeats = any(isinstance(each, _LOOPS) for each in outline.ancestors(name))
     for other in namesakes:
+        is_past = not repeats and outline.spans[other] < outline.spans[name]
+        if is_past and function is not None and outline.function_around(other) is function:
+            continue
         parent = outline.parents[other]
         is_attribute = isinstance(parent, cst.Attribute) and parent.attr is other
         is_keyword = isinstance(parent, cst.Arg) and parent.keyword is other
@@ -141,7 +146,7 @@ def _through_call(outline: Outline, argument: cst.Arg) -> Iterator[cst.CSTNode]:
     if callee in outline.functions and not is_imported:
         for function in outline.functions[callee]:
             for parameter in function.params.children:
-                if isinstance(parameter, cst.Param):
+                if isinstance(parameter, cst.Param) and parameter.name.value != "self":
                     yield from uses(outline, parameter.name)
     elif _IN_PLACE.fullmatch(callee):
         is_method = isinstance(call.func, cst.Attribute) and not is_imported
