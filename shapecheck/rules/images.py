@@ -153,6 +153,6 @@ def _sizes(value: object) -> list[Size]:
 
 
 def _with_plane(image: Tensor, *plane: Size) -> Tensor:
-    is_given = len(plane) == 2 and not any(at_most(size, -1) for size in plane)
-    sizes = plane if is_given else (opaque(), opaque())
+    sizes = [opaque(least=0) if at_most(size, -1) else size for size in plane]
+    sizes = sizes if len(sizes) == 2 else [opaque(), opaque()]
     return image.new((*image.dims[:-2], *sizes), layout=OPAQUE)

@@ -77,7 +77,7 @@ def multivariate_normal(draw: Draw) -> Call:
 def independent(draw: Draw) -> Call:
     weights = draw.probability(draw.shape(2, 4))
     base = draw.one_of("Normal(p, 1.0)", "Bernoulli(p)", "OneHotCategorical(p)")
-    return _used(draw, f"D.Independent(D.{base}, n)", p=weights, n=draw.integer(0, 2))
+    return _used(draw, f"D.Independent(D.{base}, {draw.integer(0, 2)})", p=weights)
 
 
 @programs(_named("kl_divergence"))

@@ -29,17 +29,18 @@ def _named(names: str) -> str:
 
 
 def _loaded(draw: Draw, dataset: str, options: str = "", classes: str = "", **more: Any) -> Call:
-    count = draw.size(2, 9)
+    count, size = draw.size(2, 9), None if draw.chance(0.1) else draw.size(1, 4)
+    options = options or (draw.choice(OPTIONS) if size else "")
     source = (
         f"{PREAMBLE}{classes}\ndata = {dataset}\n"
-        f"loader = DataLoader(data, batch_size=n, {options or draw.choice(OPTIONS)})\n"
+        f"loader = DataLoader(data, batch_size=n, {options})\n"
         f"out = {draw.choice(READINGS)}"
     )
     return program(
         source,
         x=draw.tensor((count, *draw.shape(0, 3)), ("float32", "int64")),
         a=draw.array((count, *draw.shape(0, 2)), NUMPY_DTYPES),
-        n=None if draw.chance(0.1) else draw.size(1, 4),
+        n=size,
         **more,
     )
 

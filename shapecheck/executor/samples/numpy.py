@@ -11,6 +11,7 @@ import numpy as np
 from shapecheck.executor.calls import Call, Operand, call, program
 from shapecheck.executor.catalog import programs, samples
 from shapecheck.executor.draw import NUMPY_DTYPES, Draw
+from shapecheck.executor.samples.indexing import subscript
 from shapecheck.rules.numpy import attributes, dtypes, random, reductions, ufuncs
 
 EVERY_DTYPE = (*NUMPY_DTYPES, "float32", "float16", "int16", "int8", "complex64", "complex128")
@@ -407,3 +408,9 @@ def index(draw: Draw) -> Call:
     items = draw.one_of(items, items[:cut], [..., *items[cut:]], [*items[:cut], None, *items[cut:]])
     chosen = items[0] if len(items) == 1 and draw.chance() else tuple(items)
     return call(array, chosen, *[1] * (draw.op == "setitem"))
+
+
+@samples("ndarray.__getitem__")
+def index_as_for_tensors(draw: Draw) -> Call:
+    array = _array(draw)
+    return call(array, subscript(draw, array.shape, is_numpy=True))

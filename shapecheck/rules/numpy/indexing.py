@@ -1,12 +1,12 @@
-"""Indexing, which is torch's but for reversed slices and the place of integers among arrays."""
+"""Indexing, with the reversed slices and the scalar results that torch lacks."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapecheck.rules.indexing import subscripts
 from shapecheck.rules.numpy.arrays import (
     converted,
-    like_torch,
     numpy_rule,
     unknown_array,
     unwrapped,
@@ -17,24 +17,18 @@ from shapecheck.tensors.dtypes import ANY_DTYPE, INT64, Kind
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Many, Number, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Many, UndecidedError, Unknown
 
 
 @numpy_rule("ndarray.__getitem__")
 def getitem(a: Tensor, index: object) -> object:
-    written = index if isinstance(index, tuple) else (index,)
-    items = [_for_torch(item) for item in written]
+    items = [_as_item(item) for item in (index if isinstance(index, tuple) else [index])]
     if any(_may_be_anything(item) for item in items) and len(items) > 1:
         return unknown_array(a.dtype)
-    source = a
-    if any(isinstance(item, Tensor) for item in items):
-        # An integer takes part in the broadcast of index arrays, and so in where their axes go.
-        items = [Tensor((1,), INT64) if isinstance(x, int | Poly | Number) else x for x in items]
-    else:
-        source = _with_reversed_axes(a, items)
-    result = like_torch("Tensor.__getitem__", a.dtype, source, tuple(map(_forwards, items)))
-    if any(isinstance(item, Tensor | tuple | list | range) for item in written):
-        result = result.new(layout=OPAQUE)
+    is_view = not any(isinstance(item, Tensor) for item in items)
+    source = _with_reversed_axes(a, items) if is_view else a
+    result = subscripts.getitem(source, tuple(map(_forwards, items)))
+    result = result.new(layout=result.layout if is_view else OPAQUE)
     if any(item is Ellipsis for item in items):
         return result
     # Such an array may hold strings or objects.
@@ -46,15 +40,11 @@ def setitem(a: Tensor, index: object, value: object) -> Tensor:
     return a
 
 
-def _for_torch(item: object) -> object:
+def _as_item(item: object) -> object:
     if isinstance(item, Tensor | tuple | list | range):
         array = converted(item)
-        if array.rank == 0 and array.dtype.kind is Kind.INTEGER:
-            return Number(Kind.INTEGER)
-        if not array.known_tail:
-            return Unknown()
         is_integer = array.dtype.kind is Kind.INTEGER or item in ([], ())
-        return Tensor(array.dims, INT64 if is_integer else array.dtype)
+        return array.new(dtype=INT64 if is_integer else None)
     if isinstance(item, slice):
         if not isinstance(item.step, int | None):
             raise UndecidedError

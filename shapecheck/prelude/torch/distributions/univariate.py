@@ -1,5 +1,7 @@
 from typing import Any
 
+import _shapecheck
+
 from .distribution import Shaped, given
 
 
@@ -53,4 +55,5 @@ class StudentT(Shaped):
     def __init__(
         self, df: Any, loc: Any = 0.0, scale: Any = 1.0, validate_args: Any = None
     ) -> None:
-        self.df = self.loc = self.scale = self._take(df, loc * scale)
+        both = _shapecheck.broadcast_parameters(loc, scale)
+        self.df = self.loc = self.scale = self._take(df, both)
