@@ -208,12 +208,19 @@ def run_import_from(frame: Frame, node: nodes.ImportFrom) -> None:
             variables.store(frame, alias or name, value)
 
 
+def is_installed(frame: Frame, name: str) -> bool:
+    source = frame.module.source
+    return library.is_modelled(name) or frame.run.loader.absolute(name, source) is not None
+
+
 def _note_if_optional(frame: Frame, dotted: str) -> None:
     """Where the code is ready for an import to fail, it does if the package is not installed."""
-    run, name = frame.run, dotted.partition(".")[0]
-    is_optional = any(holder is frame for holder, _ in run.handlers)
-    is_read = is_optional and not library.is_modelled(dotted)
-    if is_read and run.loader.absolute(name, frame.module.source) is None:
+    is_optional = any(holder is frame for holder, _ in frame.run.handlers)
+    if (
+        is_optional
+        and not library.is_modelled(dotted)
+        and not is_installed(frame, dotted.partition(".")[0])
+    ):
         handlers.python_error(frame, "ModuleNotFoundError")
 
 

@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from shapecheck.interpreter import attributes, classes, comprehensions, forgetting, handlers
+from shapecheck.interpreter import (
+    attributes,
+    classes,
+    comprehensions,
+    forgetting,
+    handlers,
+    modules,
+)
 from shapecheck.interpreter.conditions import across, or_else, settle
 from shapecheck.interpreter.natives.table import CLASSES, NATIVES, constructor, method, native
 from shapecheck.interpreter.run import Frame
@@ -247,6 +254,15 @@ def _signature(frame: Frame, function: Value) -> Value:
     )
     cells = frame.run.new_cells(Role.CONTENTS, {"parameters": parameters, OPEN: Unknown()})
     return Instance(CLASSES["object"], cells)
+
+
+@native("importlib.util.find_spec")
+def _find_spec(frame: Frame, name: Value) -> Value:
+    if type(name) is not str or not name.isidentifier():
+        return Unknown()
+    if not modules.is_installed(frame, name):
+        return None
+    return Instance(CLASSES["object"], frame.run.new_cells(Role.CONTENTS, {OPEN: Unknown()}))
 
 
 @native("locals")

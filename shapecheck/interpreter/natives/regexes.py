@@ -13,6 +13,7 @@ from shapecheck.interpreter.values import OPEN, Instance, Native, Role, Value, i
 from shapecheck.tensors.unknowns import Unknown
 
 MAX_LENGTH = 100
+MAX_PATTERN = 2000
 MAX_REPEATS = 4
 MAX_BRANCHES = 12
 FUNCTIONS = ("findall", "fullmatch", "match", "search", "split", "sub")
@@ -34,12 +35,12 @@ def _object(frame: Frame, methods: dict[str, Native]) -> Instance:
 
 
 def _apply(name: str, frame: Frame, pattern: Value, *args: Value) -> Value:
-    texts = [value for value in (pattern, *args) if type(value) is str]
-    if type(pattern) is not str or not is_constant(args) or max(map(len, texts)) > MAX_LENGTH:
+    longest = max((len(value) for value in args if type(value) is str), default=0)
+    if type(pattern) is not str or not is_constant(args) or longest > MAX_LENGTH:
         return Unknown()
-    if not _is_quick(pattern):
+    if len(pattern) > MAX_PATTERN or not _is_quick(pattern):
         return Unknown()
-    frame.run.spend(len(texts[-1]) ** sum(map(pattern.count, "*+{")) >> 10)
+    frame.run.spend(longest ** sum(map(pattern.count, "*+{")) >> 10)
     try:
         with warnings.catch_warnings(action="ignore"):
             result = getattr(re, name)(pattern, *args)

@@ -1,4 +1,4 @@
-"""The methods that the abstract mappings give to their subclasses."""
+"""The methods that the abstract containers give to their subclasses."""
 
 from typing import Any
 
@@ -46,3 +46,17 @@ class MutableMapping(Mapping):
         value = self.get(key, default)
         del self[key]
         return value
+
+
+class Sequence:
+    __getitem__: Any
+    __len__: Any
+
+    def __iter__(self) -> Any:
+        return (self[index] for index in range(len(self)))
+
+    def __contains__(self, item: Any) -> bool:
+        return item in list(self)
+
+    def __reversed__(self) -> Any:
+        return reversed(list(self))
