@@ -22,6 +22,8 @@ def truth(flag: object) -> bool | None:
 
 def setting(value: object) -> Setting:
     """A value in a place where torch takes nothing but an integer."""
+    if isinstance(value, Tensor) and value.rank == 0 and value.values:
+        return value.values[0]
     if isinstance(value, Unknown):
         value = value.as_size()
     if isinstance(value, Poly):

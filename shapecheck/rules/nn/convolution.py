@@ -115,6 +115,17 @@ def conv_transpose_to(
     return _result(input, weight, bias, out_channels, sizes)
 
 
+@rule("F.conv_tbc torch.conv_tbc")
+def conv_tbc(input: Tensor, weight: Tensor, bias: Tensor, pad: Size = 0) -> Tensor:
+    """A convolution over (time, batch, channels), with a weight of (kernel, in, out)."""
+    require_rank(input, 3, codes.LAYER_RANK)
+    require_rank(weight, 3, codes.LAYER_SETUP)
+    (length, batch, _), (kernel, in_channels, out_channels) = input.shape, weight.shape
+    require_channels(input, -1, in_channels, weight, "in_channels")
+    require_shape(bias, [out_channels], codes.LAYER_SETUP)
+    return input.new((length + 2 * pad - kernel + 1, batch, out_channels))
+
+
 def _require_operands(input: Tensor, weight: Tensor, groups: object, spatial: int) -> Size:
     """Check the ranks, and give the number of groups."""
     require_rank(weight, spatial + 2, codes.LAYER_SETUP)

@@ -247,11 +247,8 @@ def native_group_norm(
     group: Size,
     eps: object,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    require(
-        is_empty(input) or agree(input.numel, product((N, C, HxW))),
-        codes.ELEMENT_COUNT,
-        lambda: f"{input} does not hold N * C * HxW elements",
-    )
+    if not equal(product(input.shape[:1]), N) or not equal(input.numel, product((N, C, HxW))):
+        raise UndecidedError  # versions differ on whether these sizes count
     return _with_statistics(input.new(layout=format_kept(input, input.dims)), (N, group))
 
 

@@ -157,6 +157,17 @@ def _register_fractional(spatial: int) -> None:
                 )
         return _with_indices(Tensor((*input.dims[:-spatial], *sizes), input.dtype), return_indices)
 
+    @rule(f"F.fractional_max_pool{spatial}d_with_indices")
+    def fractional_max_pool_with_indices(
+        input: Tensor,
+        kernel_size: object,
+        output_size: object = None,
+        output_ratio: object = None,
+        return_indices: object = False,
+        _random_samples: MaybeTensor = None,
+    ) -> Pooled:
+        return fractional_max_pool(input, kernel_size, output_size, output_ratio, True)
+
 
 for _spatial in (1, 2, 3):
     _register(_spatial)

@@ -56,3 +56,13 @@ def transpose_to_a_size(draw: Draw) -> Call:
     sizes = [2 * size - draw.integer(0, 1) for size in input.shape[-spatial:]]
     front = [*input.shape[:-spatial]] * draw.chance()
     return layer(draw, call(2, 3, 3, 2, 1), input, output_size=front + sizes)
+
+
+@samples("F.conv_tbc torch.conv_tbc")
+def time_first(draw: Draw) -> Call:
+    batch, kernel, inputs, outputs = draw.sizes(4, high=3)
+    input, weight = (
+        draw.tensor((draw.size(3), batch, inputs)),
+        draw.tensor((kernel, inputs, outputs)),
+    )
+    return call(input, weight, draw.tensor([outputs]), draw.integer(0, 2))

@@ -50,6 +50,7 @@ def adaptive_pool(draw: Draw) -> Call:
 
 
 @samples(in_each_rank("F.fractional_max_pool", "23"))
+@samples("F.fractional_max_pool2d_with_indices F.fractional_max_pool3d_with_indices")
 @programs(in_each_rank("nn.FractionalMaxPool", "23"))
 def fractional_pool(draw: Draw) -> Call:
     ratio = (draw.one_of(0.5, 0.3),) * spatial_rank(draw)
