@@ -20,7 +20,7 @@ ITEMS = (
     "Pair(a[i], x[i])",
     "x[: i + 1]",
 )
-OPTIONS = ("", "", "shuffle=True", "drop_last=True", "collate_fn=default_collate")
+OPTIONS = ("", "", "shuffle=True", "drop_last=True", "collate_fn=lambda b: default_collate(b)")
 READINGS = ("next(iter(loader))", "list(loader)[-1]", "list(loader)", "len(loader)")
 
 

@@ -12,6 +12,11 @@ __all__ = ["DataLoader", "default_collate"]
 _MAX_FETCHED = 64
 
 
+def _is(option: Any, default: Any) -> Any:
+    """An option that is passed at all, and unknown, is taken not to be its default."""
+    return _shapecheck.is_known(option) and option is default
+
+
 class DataLoader:
     def __init__(
         self,
@@ -28,32 +33,34 @@ class DataLoader:
         **kwargs: Any,
     ) -> None:
         self.dataset = dataset
-        self.batch_size = batch_size if batch_sampler is None else None
+        self.batch_size = batch_size if _is(batch_sampler, None) else None
         self.num_workers = num_workers
         self.drop_last = drop_last
         self._shuffle = shuffle
         self._sampler = sampler
         self._batch_sampler = batch_sampler
-        self._collate_fn = collate_fn
+        self._is_batched = not _is(batch_size, None)
+        default = default_collate if self._is_batched else convert
+        self.collate_fn = default if _is(collate_fn, None) else collate_fn
 
     def __class_getitem__(cls, item: Any) -> Any:
         return cls
 
     def __len__(self) -> Any:
-        if self._batch_sampler is not None:
+        if not _is(self._batch_sampler, None):
             return _shapecheck.unknown_size()
-        size = 1 if self.batch_size is None else self.batch_size
+        size = self.batch_size if self._is_batched else 1
         return (self._item_count() + (0 if self.drop_last else size - 1)) // size
 
     def __iter__(self) -> Iterator[Any]:
         size = self.batch_size
-        if self._batch_sampler is not None:
+        if not _is(self._batch_sampler, None):
             for _ in _shapecheck.several():
                 yield self._batch(_shapecheck.unknown_size(), None)
-        elif size is None:
+        elif not self._is_batched:
             for _ in _shapecheck.several():
                 for item in self._some_items():
-                    yield convert(item) if self._collate_fn is None else self._collate_fn(item)
+                    yield self.collate_fn(item)
         elif isinstance(self.dataset, IterableDataset):
             yield from self._streamed(_shapecheck.batch_length(size, self.drop_last))
         else:
@@ -70,38 +77,38 @@ class DataLoader:
         if full > 1:
             for _ in range(1) if full == 2 else _shapecheck.several():
                 yield self._batch(size, None)
-        if rest > 0 and not self.drop_last:
+        if rest > 0 and _shapecheck.is_known(self.drop_last) and not self.drop_last:
             yield self._batch(rest, count - rest)
 
     def _streamed(self, size: Any) -> Iterator[Any]:
         for _ in _shapecheck.several():
-            if self._collate_fn is None:
+            if _is(self.collate_fn, default_collate):
                 for item in self.dataset:
                     yield collate([item], size)
             else:
-                yield self._collate_fn([x for _ in _shapecheck.several() for x in self.dataset])
+                yield self.collate_fn([x for _ in _shapecheck.several() for x in self.dataset])
 
     def _batch(self, size: Any, start: int | None) -> Any:
         """The batch that starts at this index unless it is shuffled, or any batch."""
         dataset = self.dataset
-        if self._sampler is not None:
+        if not _is(self._sampler, None):
             start = None
-        if self._collate_fn is None:
+        if _is(self.collate_fn, default_collate):
             # Items of unequal shape fail in any order, once several share a batch.
             if start is not None and size > 1:
                 return collate([dataset[start], dataset[start + 1]], size)
             return collate([dataset[any_index()]], size)
         if not _shapecheck.is_known(size) or size > _MAX_FETCHED:
-            return self._collate_fn([dataset[any_index()] for _ in _shapecheck.several()])
+            return self.collate_fn([dataset[any_index()] for _ in _shapecheck.several()])
         if start is None or self._shuffle:
-            return self._collate_fn([dataset[any_index()] for _ in range(size)])
-        return self._collate_fn([dataset[index] for index in range(start, start + size)])
+            return self.collate_fn([dataset[any_index()] for _ in range(size)])
+        return self.collate_fn([dataset[index] for index in range(start, start + size)])
 
     def _item_count(self) -> Any:
-        source = self.dataset if self._sampler is None else self._sampler
+        source = self.dataset if _is(self._sampler, None) else self._sampler
         return len(source) if hasattr(source, "__len__") else _shapecheck.unknown_size()
 
     def _some_items(self) -> Any:
         if isinstance(self.dataset, IterableDataset):
             return self.dataset
-        return [self.dataset[any_index() if self._sampler is None else _shapecheck.unknown()]]
+        return [self.dataset[any_index() if _is(self._sampler, None) else _shapecheck.unknown()]]
