@@ -40,16 +40,18 @@ class Tally:
     missed: int = 0
     crashes: int = 0  # of torch itself
     disagreements: int = 0
+    is_removed: bool = False  # from this version of torch, which keeps the name only to say so
     reports: dict[str, str] = field(default_factory=dict)  # one for each kind of disagreement
 
     def add(self, other: Tally) -> None:
         for count in ("samples", "accepted", "decided", "caught", "missed", "disagreements"):
             setattr(self, count, getattr(self, count) + getattr(other, count))
+        self.is_removed |= other.is_removed
         self.reports = other.reports | self.reports
 
     @property
     def problems(self) -> list[str]:
-        if self.reports or self.decided or _lacks_accelerator(self.name):
+        if self.reports or self.decided or self.is_removed or _lacks_accelerator(self.name):
             return list(self.reports.values())
         return [f"none of the {self.accepted} calls that torch accepts got an answer"]
 
@@ -109,6 +111,7 @@ class _Trial:
         else:
             tally.caught += verdict.refused
             tally.missed += verdict.missed
+            tally.is_removed |= "is now removed" in str(execution.error)
         count = DISGUISES if execution.error is None else 1
         complaint = verdict.disagreement or next(self._disguised(call, execution, count), None)
         if complaint is not None:

@@ -208,3 +208,14 @@ def test_an_inferred_length_is_the_caller_s_choice():
     heads = run("transpose", run("view", floats(Lead(Source.AXIS), 64), B, -1, 4, 16), 1, 2)
     mixed = run("transpose", heads.new(), 1, 2)
     assert refusal("view", mixed, B, -1, 64).code is codes.VIEW_STRIDES
+
+
+def test_an_example_makes_divisions_come_out():
+    width, ratio = symbol("width", Source.PARAMETER), symbol("ratio", Source.PARAMETER)
+    operands = floats(5, 4 * width), floats(width, width // ratio)
+    assert replay("Tensor.mm", operands, {}).example == {"width": 6, "ratio": 2}
+
+
+def test_an_index_is_not_checked_if_the_result_may_be_empty():
+    (T,) = axes("T")
+    assert shape_of("__getitem__", floats(2, 3), ([5], slice(2, T))) == "(1, ?)"

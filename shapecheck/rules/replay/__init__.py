@@ -38,6 +38,7 @@ def replay(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Replay | N
     args, kwargs = _with_defaults(name, args, kwargs)
     for example in _examples(args, code):
         try:
+            example.settle_quotients([*args, *kwargs.values()])
             values = example.concrete(tuple(args))
             named = {key: example.concrete(value) for key, value in kwargs.items()}
         except UnsuitableError:

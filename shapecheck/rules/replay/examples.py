@@ -33,6 +33,18 @@ class Example:
     _leads: dict[Lead, tuple[int, ...]] = field(default_factory=dict)
     _count: int = 0
 
+    def settle_quotients(self, value: Any) -> None:
+        """Give values first to the symbols that are divided, so that the divisions come out."""
+        if isinstance(value, Tensor):
+            self.settle_quotients(value.dims)
+        elif isinstance(value, tuple | list):
+            for item in value:
+                self.settle_quotients(item)
+        elif isinstance(value, Poly):
+            size = resolve(value)
+            if any(isinstance(atom, Quotient) for atoms in terms_of(size) for atom in atoms):
+                self._evaluate(size, 1)
+
     def concrete(self, value: Any) -> Any:
         if isinstance(value, Tensor):
             return self._tensor(value)
