@@ -162,8 +162,8 @@ class _Selection:
         dims = [axis.size for axis in self.axes]
         place = 0 if self.is_apart else min(self.places)
         dims[place:place] = block
-        sizes = {size for size in dims if not isinstance(size, Lead)}
-        if not self.has_mask and all(is_plural(s) or equal(s, 0) is False for s in sizes):
+        known = [size for size in dims if not isinstance(size, Lead)]
+        if not self.has_mask and all(is_plural(s) or equal(s, 0) is False for s in known):
             for axis, size, index in self.ranges:
                 for end in index.values or ():
                     require_inside(self.input, axis, size, end)
