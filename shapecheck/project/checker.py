@@ -129,12 +129,13 @@ def _results(
 
 
 def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:
-    projects: dict[str, tuple[SearchSettings, Cache]] = {}
+    projects: dict[object, tuple[SearchSettings, Cache]] = {}
     for path, own in settings.items():
-        if own.root not in projects:
+        key = (own.root, own.python, own.cache, own.cache_dir, *own.src)
+        if key not in projects:
             folder = data_folder(resolved(own, own.cache_dir)) if own.cache else None
-            projects[own.root] = search_settings(own), Cache(folder, checker_version())
-        search, cache = projects[own.root]
+            projects[key] = search_settings(own), Cache(folder, checker_version())
+        search, cache = projects[key]
         yield Task(path, search, shapes, cache)
 
 

@@ -75,7 +75,7 @@ def _walk(top: str, configuration: Configuration, inherited: _Ignores) -> Iterat
             ignores = _read_ignores(folder, ".gitignore") + ignores
         for entry in entries.values():
             path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
-            if not (is_folder or (path.endswith(_SUFFIXES) and os.path.isfile(path))):
+            if not (is_folder or (path.lower().endswith(_SUFFIXES) and os.path.isfile(path))):
                 continue
             if is_excluded(path):
                 continue

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+from typing import Literal
 
 import msgspec
 
@@ -23,7 +25,7 @@ _AUTOMAGIC = re.compile(rf"(\s*+)(?:{_AUTOMAGICS}) ++(?:[\w~$./]|-[\w-])")
 
 
 class _Cell(msgspec.Struct):
-    cell_type: str
+    cell_type: Literal["code", "markdown", "raw"]
     source: str | list[str] = ""
 
 
@@ -41,16 +43,15 @@ class _Notebook(msgspec.Struct):
 
 
 def is_notebook(path: str) -> bool:
-    return path.endswith(".ipynb")
+    return path.lower().endswith(".ipynb")
 
 
 def texts(path: str, content: Content) -> dict[int | None, str]:
     """A notebook's Python cells by number, or any other file's text under None."""
     if not is_notebook(path):
         return {None: decode(content)}
-    try:
-        text = content.decode("utf-8-sig") if isinstance(content, bytes) else content
-        notebook = msgspec.json.decode(text, type=_Notebook)
+    try:  # Jupyter reads with `json` too, which takes the NaN that some outputs hold
+        notebook = msgspec.convert(json.loads(content), _Notebook)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise SourceError(UNREADABLE_FILE, f"not a notebook of format 4: {error}") from error
     if not notebook.metadata.kernelspec.language.lower().startswith("python"):

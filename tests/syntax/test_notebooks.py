@@ -55,11 +55,19 @@ def test_places_count_within_cells_and_a_broken_cell_hides_no_other():
     assert [(span.cell, span.line, span.column) for span in spans] == [(2, 1, 1), (4, 1, 9)]
 
 
+def test_a_notebook_as_other_tools_save_it():
+    content = b"\xef\xbb\xbf" + notebook("a = 1\r\nb = 2", score=float("nan"))
+    parsed = ParsedFile("A.IPYNB", content)
+    assert [parsed.spans[statement.id].line for statement in parsed.tree.body] == [1, 2]
+
+
 def test_another_kernels_notebook_has_no_code():
     parsed = ParsedFile("a.ipynb", notebook("x <- c(1", kernelspec={"language": "R"}))
     assert (parsed.problems, parsed.tree.body) == ([], [])
 
 
-@pytest.mark.parametrize("content", [b"", b"[]", b'{"cells": 3}', b"\xff", b"<<<<<<< HEAD"])
+@pytest.mark.parametrize(
+    "content", [b"", b"[]", b'{"cells": [{"cell_type": "Code"}]}', b"\xff", b"<<<<<<< HEAD"]
+)
 def test_a_damaged_notebook_is_unreadable(content):
     assert [each.code for each in ParsedFile("a.ipynb", content).problems] == ["SHP002"]
