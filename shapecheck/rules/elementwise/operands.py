@@ -21,6 +21,9 @@ def kind_of(operand: Operand) -> Kind | None:
 
 def combined(*operands: Operand, dtype: DType | None = None) -> Tensor:
     """As `pointwise`, for several operands that are first converted to a common dtype."""
+    first = operands[0]
+    if len(operands) == 2 and type(first) is Tensor and _decides_alone(first, operands[1]):
+        return Tensor(first.dims, dtype or first.dtype, first.layout)
     result = pointwise(*operands, dtype=dtype)
     tensors = [operand for operand in operands if isinstance(operand, Tensor)]
     expanded = [tensor for tensor in tensors if tensor.layout.options and _is_expanded(tensor)]
@@ -31,6 +34,16 @@ def combined(*operands: Operand, dtype: DType | None = None) -> Tensor:
         if not is_overruled and not (common.exact and all(t.dtype is common for t in expanded)):
             result.layout = OPAQUE
     return result
+
+
+def _decides_alone(tensor: Tensor, other: Operand) -> bool:
+    """The commonest cases, worth a short cut: a residual sum, and scaling by a number."""
+    if tensor.layout.options is not None:
+        return False
+    if type(other) is Tensor:
+        is_plain = other.layout.options is None
+        return is_plain and other.dtype is tensor.dtype and other.dims == tensor.dims
+    return tensor.dtype.kind is Kind.FLOAT and type(other) in (int, float)
 
 
 def _is_expanded(tensor: Tensor) -> bool:
