@@ -6,6 +6,7 @@ import jaxtyping
 import pytest
 import torch
 
+from shapecheck import check_source
 from shapecheck.rules.annotations import nested, parse_annotation
 from shapecheck.rules.annotations.dtype_classes import DTYPE_CLASSES
 from shapecheck.rules.require import ViolationError
@@ -20,6 +21,46 @@ PIECES = [*"#*_?=,()+-/{} ", " ", " ", "...", "a", "b", "é", "2", "03", "min(",
 SINGLE_AXES = ["a", "b", "a", "b", "#a", "#b", "_", "_a", "2", "#2", "rows=3", "n=a"]
 FORMULAS = ["a+1", "2*b", "a*b", "a//2", "#a-1", "min(a,b)", "max(a,2)", "a**2", "a%2+1", "-a+4"]
 RUNS = ["...", "*s", "*s", "*#s", "#*s", "*_"]
+
+# Nothing here raises unless a run-time type checker is installed.
+CONTRADICTED = """
+import torch
+from jaxtyping import Float, Int
+from torch import Tensor
+
+
+def project(x: Float[Tensor, "batch d"], w: Float[Tensor, "d out"]) -> Float[Tensor, "batch out"]:
+    return torch.zeros(x.shape[0], w.shape[1])
+
+
+def lookup(ids: Int[Tensor, "n"]):
+    return ids
+
+
+def dropped_axis(x: Float[Tensor, "n d"]) -> Float[Tensor, "n d"]:
+    return x.sum(-1)  # error: SHP703
+
+
+def twice_as_wide(x: Float[Tensor, "n d"]) -> Float[Tensor, "n d"]:
+    return torch.cat([x, x], dim=1)  # error: SHP703
+
+
+def transposed(x: Float[Tensor, "m n"]) -> Float[Tensor, "m n"]:
+    return x.T  # warning: SHP703
+
+
+def wrong_local(x: Float[Tensor, "n 4"]):
+    y: Float[Tensor, "n 3"] = x * 2  # error: SHP703
+    return y
+
+
+def wrong_size():
+    return project(torch.rand(2, 5), torch.rand(6, 3))  # error: SHP703
+
+
+def wrong_dtype():
+    return lookup(torch.rand(3))  # error: SHP703
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -198,3 +239,10 @@ def test_only_swapped_axes_warn(surroundings, returned, declared, known_equal, w
     annotation("m n").check(tensor, names, declared=declared)
     assert len(surroundings.warnings) == warnings
     assert equal(tensor.shape[0], names["m"])
+
+
+def test_calls_returns_and_assignments_are_checked_without_a_decorator():
+    lines = enumerate(CONTRADICTED.splitlines(), 1)
+    expected = [(number, line.partition("# ")[2]) for number, line in lines if "# " in line]
+    found = [(f.line, f"{f.severity}: {f.code}") for f in check_source(CONTRADICTED)]
+    assert found == expected

@@ -8,7 +8,7 @@ from functools import reduce
 from shapecheck.rules.broadcasting import broadcast, broadcast_dims
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require_min_rank
-from shapecheck.tensors.dtypes import ANY_DTYPE, ANY_FLOAT, DType, Kind, either_dtype
+from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind, either_dtype
 from shapecheck.tensors.elementwise import Operand
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import scope
@@ -54,7 +54,7 @@ def log_prob(value: Operand, single: Tensor, batch: Tensor, event_rank: int) -> 
         lambda: f"{value} with a distribution whose samples have shape {show_dims(single.dims)}",
     )
     is_index = single.dtype.kind is Kind.INTEGER
-    dtype = batch.dtype if is_index or value.dtype is batch.dtype else ANY_FLOAT
+    dtype = batch.dtype if is_index else _if_floating(either_dtype(batch.dtype, value.dtype))
     return without_last_axes(Tensor(dims, dtype), event_rank)
 
 

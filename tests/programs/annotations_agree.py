@@ -1,5 +1,7 @@
 """Annotations that the code honours, in all the ways that people write them."""
 
+# ruff: noqa: F722, F821
+
 import numpy as np
 import torch
 from jaxtyping import Bool, Float, Float32, Int, Shaped

@@ -4,7 +4,7 @@ import _shapecheck
 import torch
 
 
-class VisionDataset(torch.utils.data.Dataset):  # type: ignore[misc]
+class VisionDataset(torch.utils.data.Dataset):
     def __init__(
         self,
         root: Any = None,

@@ -6,7 +6,7 @@ import torch
 from . import functional
 
 
-class ImageTransform(torch.nn.Module):  # type: ignore[misc]
+class ImageTransform(torch.nn.Module):
     """Keeps the shape, unless a subclass says otherwise. Serves both versions of the API."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -33,7 +33,7 @@ class DataLoader:
         **kwargs: Any,
     ) -> None:
         self.dataset = dataset
-        self.batch_size = batch_size if _is(batch_sampler, None) else None
+        self.batch_size: Any = batch_size if _is(batch_sampler, None) else None
         self.num_workers = num_workers
         self.drop_last = drop_last
         self._shuffle = shuffle
