@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from shapecheck.interpreter import annotated, calls, inspection
+from shapecheck.interpreter import annotated, calls, conventions, inspection
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -77,7 +77,11 @@ def _argument(
         type(default) is Instance and default.cls.lookup("__call__") is not MISSING
     )
     is_setting = default is None or type(default) in (bool, str)
-    if is_code or (is_setting and context is Context.USUAL):
+    if is_code and conventions.makes_activation(parameter.name):
+        return default
+    if (is_code or (is_setting and context is Context.USUAL)) and not _is_always_given(
+        function, parameter
+    ):
         return default
     meaning = annotated.meaning_of(function.scope, parameter.annotation)
     if isinstance(meaning, Annotation):
@@ -90,6 +94,19 @@ def _argument(
     ):
         return Choice(Condition(Unknown(from_caller=True)), None, value)
     return value
+
+
+def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> bool:
+    """Whether the file constructs this class, and never leaves this parameter to its default."""
+    owner = function.scope.owner
+    if owner is None or function.node.name != "__init__":
+        return False
+    place = function.node.parameters.index(parameter)
+    found = inspection.calls_by_name(function.scope.module.source).get(owner.name, [])
+    return bool(found) and all(
+        place <= len(call.args) or any(name == parameter.name for name, _ in call.keywords)
+        for call in found
+    )
 
 
 def _of_type(name: str, types: set[str], default: Value) -> Value:

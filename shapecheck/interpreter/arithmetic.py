@@ -171,7 +171,11 @@ def _containers(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
         if type(sequences[0]) is ListValue:
             return run.new_list(items)
         is_shape = type(left) is TorchSize and all(isinstance(s, int | Poly) for s in items[1:])
-        return TorchSize(items) if is_shape and isinstance(items[0], int | Poly | Lead) else items
+        return (
+            TorchSize(items)
+            if is_shape and all(isinstance(s, int | Poly | Lead) for s in items[:1])
+            else items
+        )
     if type(left) is DictValue and left.is_set and isinstance(right, tuple):
         right = mappings.new_set(frame, right)  # a view of a dict's values or items
     if type(left) is DictValue and type(right) is DictValue:

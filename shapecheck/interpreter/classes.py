@@ -91,6 +91,25 @@ def _linearize(bases: list[ClassValue]) -> list[ClassValue]:
 def instantiate(frame: Frame, cls: ClassValue, args: list[Value], kwargs: Keywords) -> Value:
     if cls.construct is not None:
         return calls.call(frame, cls.construct, args, kwargs)
+    run, depth = frame.run, frame.run.layer_depth
+    if (
+        depth is None
+        or cls.module is None
+        or cls.module.source.is_prelude
+        or cls.lookup("forward") is MISSING
+    ):
+        return _construct(frame, cls, args, kwargs)
+    is_symbolic = any(isinstance(value, Poly | Unknown) for value in (*args, *kwargs.values()))
+    if depth <= 0 and is_symbolic:
+        return Unknown()
+    run.layer_depth = depth - (cls.module.source is run.entry)
+    try:
+        return _construct(frame, cls, args, kwargs)
+    finally:
+        run.layer_depth = depth
+
+
+def _construct(frame: Frame, cls: ClassValue, args: list[Value], kwargs: Keywords) -> Value:
     if cls.lookup("__new__") is CLASSES["object"].cells["__new__"]:
         instance = allocate(frame.run, cls)
     else:

@@ -129,6 +129,9 @@ def assume(run: Run, condition: Condition) -> None:
 def note_tested(run: Run, condition: Condition) -> None:
     """Code that has a branch for a size being 0 or 1 shows that it may be."""
     subject = condition.subject
+    if subject in run.tested:
+        return
+    run.tested.add(subject)
     if type(subject) is Choice:
         for value in (subject.condition.subject, subject.yes, subject.no):
             if isinstance(answer := truth(run, value), Condition):
@@ -156,13 +159,13 @@ def _unknown_truth(run: Run, value: Unknown) -> bool | Condition:
 
 
 def _arm_truths(run: Run, choice: Choice) -> tuple[bool | Condition, bool | Condition]:
-    def within(arm: Value, condition: Condition) -> bool | Condition:
-        answer = truth(run, arm)
-        if isinstance(answer, Condition) and answer.subject is condition.subject:
-            return answer.positive == condition.positive
-        return answer
-
-    return within(choice.yes, choice.condition), within(choice.no, choice.condition.negated())
+    subject, positive = choice.condition
+    yes, no = truth(run, choice.yes), truth(run, choice.no)
+    if type(yes) is Condition and yes.subject is subject:
+        yes = yes.positive == positive
+    if type(no) is Condition and no.subject is subject:
+        no = no.positive != positive
+    return yes, no
 
 
 def _assume_choice(run: Run, choice: Choice, outcome: bool) -> None:

@@ -34,6 +34,7 @@ STEPS_PER_SCRIPT = 100_000
 STEPS_PER_FILE = 12_000
 STEPS_PER_NODE = 4
 STEPS_PER_CONTEXT = 12_000
+LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
 MAX_BUILDERS = 2  # further builders in a file mostly repeat the first with other numbers
 
 
@@ -55,7 +56,7 @@ class Explorer:
         for function in functions:
             if _is_closed(function.node):
                 self._attempt(self._call_function, function, steps=STEPS_PER_SCRIPT)
-        for context in Context:
+        for context in reversed(Context):
             for cls in found:
                 if type(cls) is ClassValue:
                     self._attempt(self._use_class, cls, context)
@@ -124,6 +125,7 @@ class Explorer:
             run.learn(DType, ANY_FLOAT)  # its owner may convert it to any floating dtype
         visited_before, run.visited = run.visited, set()
         try:
+            run.layer_depth = 0 if context is Context.GENERAL and has_options else LAYER_DEPTH
             instance = self._construct(cls, initializer, context)
             self._distrust_attributes(instance, run.visited)
             self._distrust_overridden(instance)
@@ -135,6 +137,7 @@ class Explorer:
                     self._transaction(partial(self._call_method, instance, node))
         finally:
             run.visited |= visited_before
+            run.layer_depth = None
 
     def _construct(
         self, cls: ClassValue, initializer: FunctionValue | None, context: Context

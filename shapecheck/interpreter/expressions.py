@@ -21,19 +21,26 @@ from shapecheck.interpreter import (
 from shapecheck.interpreter.conditions import as_value, has_own_truth, negate, note_tested, truth
 from shapecheck.interpreter.run import Frame, bounded
 from shapecheck.interpreter.values import (
+    CONSTANT_TYPES,
     MISSING,
     OPEN,
     Condition,
+    DictValue,
     Instance,
     Keywords,
+    ListValue,
     Value,
     is_constant,
 )
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number, Unknown
 
 MAX_TEXT = 20_000
+
+_SETTLED = CONSTANT_TYPES | {Instance, Tensor, Poly, tuple, ListValue, DictValue}
 
 
 def evaluate(frame: Frame, node: nodes.Node) -> Value:
@@ -79,6 +86,13 @@ def choose(frame: Frame, tested: Value, yes: Callable[[], Value], no: Callable[[
         return yes() if answer else no()
     note_tested(frame.run, answer)
     return paths.branch(frame, answer, yes, no)
+
+
+def _name(frame: Frame, node: nodes.Name) -> Value:
+    value = frame.cells.get(node.name, MISSING)
+    if type(value) in _SETTLED and frame.outer and not frame.run.recorder.wants_shapes:
+        return value
+    return variables.read(frame, node)
 
 
 def _special(frame: Frame, node: nodes.Special) -> Value:
@@ -202,7 +216,7 @@ def _yield(frame: Frame, node: nodes.Yield) -> Value:
 HANDLERS: dict[type, Callable[[Frame, Any], Value]] = {
     nodes.Constant: lambda frame, node: node.value,
     nodes.Special: _special,
-    nodes.Name: lambda frame, node: variables.read(frame, node),
+    nodes.Name: _name,
     nodes.Attribute: _attribute,
     nodes.Subscript: _subscript,
     nodes.Slice: _slice,

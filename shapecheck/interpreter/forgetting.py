@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import sys
+from collections.abc import Iterable
 
+from shapecheck.interpreter import conventions
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.inspection import last_name
 from shapecheck.interpreter.naming import source_text
@@ -24,6 +25,8 @@ from shapecheck.interpreter.values import (
     Value,
 )
 from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import of_kind
+from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -31,10 +34,6 @@ from shapecheck.tensors.unknowns import Many, Unknown
 READ_ONLY_LIBRARIES = (sys.stdlib_module_names - {"argparse", "bisect", "heapq", "operator"}) | {
     "einops", "matplotlib", "numpy", "torch", "tqdm",
 }  # fmt: skip
-# And so does a function that is named for checking or reporting.
-READ_ONLY_NAME = re.compile(
-    r"_*(valid|check_|assert|verify|log$|log_|warn|print|info$|debug$|error$|save|write|dump)"
-)
 MAX_DEPTH = 3
 
 
@@ -46,7 +45,12 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     if is_external and callee.is_result and len(args) == 1 and is_transparent_wrapper(callee.path):
         return args[0]
     is_read_only = is_external and callee.path.partition(".")[0] in READ_ONLY_LIBRARIES
-    is_read_only = is_read_only or bool(READ_ONLY_NAME.match(last_name(frame.node) or ""))
+    name = last_name(frame.node) or ""
+    takes_one_tensor = len(args) == 1 and type(args[0]) is Tensor and not kwargs
+    if takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name):
+        tensor = run.current(args[0])
+        return tensor.new(dtype=of_kind(tensor.dtype.kind), layout=OPAQUE)
+    is_read_only = is_read_only or conventions.reads_only(name)
     for value in (*args, *kwargs.values()):
         if type(value) is Tensor:
             value.values = None
@@ -54,6 +58,13 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         elif not is_read_only:
             forget(run, value)
     return External(callee.path, is_result=True) if is_external else Unknown()
+
+
+def _is_own_layer(frame: Frame) -> bool:
+    match frame.node:
+        case nodes.Call(function=nodes.Attribute(value=nodes.Name(name="self"))):
+            return True
+    return False
 
 
 def is_transparent_wrapper(path: str) -> bool:
@@ -83,6 +94,15 @@ def forget(run: Run, value: Value, depth: int = 0) -> None:
         for part in inner:
             if isinstance(part, ListValue | DictValue | tuple) or not isinstance(value, Instance):
                 forget(run, part, depth + 1)
+
+
+def forget_containers(run: Run, items: Iterable[Value]) -> Unknown:
+    """One of the items, not known which. Whoever gets it may change it."""
+    for item in items:
+        item = item.element() if isinstance(item, Many) else item
+        if isinstance(item, ListValue | DictValue):
+            forget(run, item)
+    return Unknown()
 
 
 def forget_globals(run: Run, module: ModuleValue) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
 from shapecheck.interpreter.sources import SourceModule
@@ -20,6 +19,9 @@ MUTATORS = frozenset(
         "update"
     ).split()
 )
+
+
+_LEAVES = frozenset({str, int, float, bool, type(None), nodes.Name, nodes.Constant})
 
 
 def kept(compute: Callable[..., T]) -> Callable[..., T]:
@@ -36,18 +38,19 @@ def kept(compute: Callable[..., T]) -> Callable[..., T]:
     return cached
 
 
-def walk(root: object, into_definitions: bool = True) -> Iterator[nodes.Node]:
-    pending = [root]
+def walk(root: object) -> Iterator[nodes.Node]:
+    pending: list[Any] = [root]
     while pending:
         part = pending.pop()
-        if isinstance(part, Struct):
+        kind = type(part)
+        if kind is list or kind is tuple:
+            pending += part
+        elif kind not in _LEAVES:
+            pending += astuple(part)
             if isinstance(part, nodes.Node):
                 yield part
-                if not into_definitions and isinstance(part, nodes.Function | nodes.Class):
-                    continue
-            pending += astuple(part)
-        elif isinstance(part, list | tuple):
-            pending += part
+        elif kind is nodes.Name:
+            yield part
 
 
 def statements_in(block: list[nodes.Statement]) -> Iterator[nodes.Statement]:
@@ -172,6 +175,15 @@ def attributes_called(module: SourceModule, cls: nodes.Class) -> frozenset[str]:
         if isinstance(node, nodes.Call | nodes.For)
     )
     return frozenset(filter(None, map(last_name, used)))
+
+
+@kept
+def calls_by_name(module: SourceModule) -> dict[str | None, list[nodes.Call]]:
+    calls: dict[str | None, list[nodes.Call]] = {}
+    for node in walk(module.tree.body):
+        if type(node) is nodes.Call and type(node.function) is nodes.Name:
+            calls.setdefault(node.function.name, []).append(node)
+    return calls
 
 
 @kept

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 from shapecheck.interpreter.run import Run
@@ -191,6 +192,7 @@ class Widener(Joiner):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self.general: set[object] = set()  # what this loop made, which stands for anything
+        self.summaries: dict[Many, Value] = {}
         self.depth = 0
 
     def cell(self, role: Role, key: Any, left: Value, right: Value) -> Value:
@@ -246,14 +248,36 @@ class Widener(Joiner):
 
     def run_of(self, left: Items, right: Items) -> Many:
         first, *others = (*left, *right)
-        start = element = first.element() if isinstance(first, Many) else first
+        start = element = first
+        if isinstance(first, Many):
+            start = element = self.summaries[first] if first in self.summaries else first.element()
         for other in others:
             if other is not first and type(element) is not Unknown:
                 element = self.value(element, other.element() if isinstance(other, Many) else other)
         conditional = any(isinstance(item, Many) and item.conditional for item in (first, *others))
         if left == (first,) and isinstance(first, Many) and element is start:
             return first
-        return Many(Unknown if type(element) is Unknown else lambda: element, conditional)
+        many = Many(
+            Unknown if type(element) is Unknown else partial(self._fresh, element), conditional
+        )
+        self.summaries[many] = element
+        return many
+
+    def _fresh(self, element: Value) -> Value:
+        """Sizes that vary from round to round are not shared by the elements of a run."""
+        if type(element) is tuple:
+            return tuple(map(self._fresh, element))
+        if type(element) is Tensor and not self.general.isdisjoint(element.dims):
+            dims = [
+                size
+                if size not in self.general
+                else Lead()
+                if isinstance(size, Lead)
+                else opaque(0)
+                for size in element.dims
+            ]
+            return element.new(dims, layout=OPAQUE if element.layout.options else element.layout)
+        return element
 
     def lead(self, left: Dims, tail: int) -> Lead:
         if len(left) == tail + 1 and isinstance(left[0], Lead) and left[0] in self.general:

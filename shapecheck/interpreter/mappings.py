@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapecheck.interpreter import attributes, calls, iteration, subscripts
+from shapecheck.interpreter import attributes, calls, forgetting, iteration, subscripts
 from shapecheck.interpreter.conditions import across, is_present, or_else, settle, without_absence
-from shapecheck.interpreter.joins import Joiner, any_of
+from shapecheck.interpreter.joins import MAX_CHOICE_DEPTH, Joiner, any_of
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     CONSTANT_TYPES,
@@ -57,8 +57,13 @@ def lookup(frame: Frame, owner: DictValue, key: Value, default: Value) -> Value:
     if plain is MISSING:
         frame.run.hazards += 1
         options = [*cells.values(), default][: len(cells) + (default is not MISSING)]
-        is_few = options and OPEN not in cells and all(map(is_present, options))
-        return any_of(run, options)() if is_few else Unknown()
+        if (
+            0 < len(options) <= MAX_CHOICE_DEPTH
+            and OPEN not in cells
+            and all(map(is_present, options))
+        ):
+            return any_of(run, options)()
+        return forgetting.forget_containers(run, cells.values())
     absent = Unknown() if OPEN in cells else default
     value = settle(run, cells.get(plain, MISSING))
     if is_present(value):

@@ -119,6 +119,7 @@ class Run(Scope):
         self.library: dict[str, Value] = {}
         self.derived: dict[tuple[Any, ...], Derived] = {}
         self.meanings: dict[nodes.Node, Value] = {}  # of shape annotations
+        self.tested: set[Unknown] = set()
         self.versions: dict[Unknown, int] = {}
 
         self.trail: list[tuple[Cells, Any, Value]] = []
@@ -137,6 +138,7 @@ class Run(Scope):
         self.active: dict[nodes.Function, int] = {}  # how often each is on the stack
         self.definitions: dict[nodes.Node, Value] = {}  # the entry file's, before decoration
         self.visited: set[nodes.Function] = set()
+        self.layer_depth: int | None = None  # how many more levels of layers may be built
         self.decorated: Value = MISSING  # what a decorator is being applied to
         self.entry_point: nodes.Function | None = None  # about to be called by nobody
         self.hazards = 0  # counts the places where an exception may have been raised
@@ -203,10 +205,10 @@ class Run(Scope):
     def at_import_time(self, compute: Callable[[], T], fallback: T) -> T:
         """Evaluate what Python would have run on import: silently, and for every path at once."""
         saved = self.trail, self.epoch, self.timeless, self.steps, self.handlers, self.hazards
-        surroundings = self.frame, self.active, self.autocast
+        surroundings = self.frame, self.active, self.autocast, self.layer_depth
         default_dtype = self.known.pop(type(self.default_dtype), None)
         self.trail, self.epoch, self.timeless, self.handlers = [], 0, True, []
-        self.active, self.autocast = {}, 0
+        self.active, self.autocast, self.layer_depth = {}, 0, None
         self.steps = granted = min(STEPS_PER_BINDING, self.binding_steps)
         self.muted += 1
         try:
@@ -217,7 +219,7 @@ class Run(Scope):
             self.muted -= 1
             self.binding_steps -= granted - self.steps
             self.trail, self.epoch, self.timeless, self.steps, self.handlers, self.hazards = saved
-            self.frame, self.active, self.autocast = surroundings
+            self.frame, self.active, self.autocast, self.layer_depth = surroundings
             if default_dtype is not None:
                 self.known[type(default_dtype)] = default_dtype
 

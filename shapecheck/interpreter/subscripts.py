@@ -16,7 +16,7 @@ from shapecheck.interpreter import (
     unproven,
 )
 from shapecheck.interpreter.conditions import settle
-from shapecheck.interpreter.joins import any_of
+from shapecheck.interpreter.joins import MAX_CHOICE_DEPTH, any_of
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -83,10 +83,13 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
     if type(index) is slice:
         return _sliced(frame, items, index)
     if not isinstance(index, int):
-        return any_of(frame.run, items)() if is_number(index) and not has_runs(items) else Unknown()
+        is_few = is_number(index) and len(items) <= MAX_CHOICE_DEPTH and not has_runs(items)
+        return (
+            any_of(frame.run, items)() if is_few else forgetting.forget_containers(frame.run, items)
+        )
     reached = items[: index + 1] if index >= 0 else items[index:]
     if has_runs(reached):
-        return Unknown()
+        return forgetting.forget_containers(frame.run, items)
     if not -len(items) <= index < len(items):
         return handlers.python_error(frame, "IndexError")
     return settle(frame.run, items[index])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from shapecheck.findings.analysis import Site
-from shapecheck.interpreter import calls, failures, iteration
+from shapecheck.interpreter import calls, conventions, failures, iteration
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
@@ -187,7 +187,7 @@ def is_device(value: Value) -> bool:
     if type(value) is Choice:
         return is_device(value.yes) and is_device(value.no)
     if isinstance(value, Unknown):
-        return value.name is not None and value.name.lower().endswith("device")
+        return value.name is not None and conventions.is_device(value.name)
     return type(value) is Device or (
         type(value) is str and value.partition(":")[0] in ("cpu", "cuda", "mps", "xpu")
     )

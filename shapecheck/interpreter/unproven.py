@@ -7,7 +7,6 @@ from shapecheck.interpreter.run import Frame, Run
 from shapecheck.interpreter.values import Derived, Keywords, Value
 from shapecheck.rules.registry import all_rules
 from shapecheck.tensors.dtypes import ANY_DTYPE
-from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Unknown
 
@@ -65,7 +64,8 @@ def array_like(result: Value) -> Value:
     if type(result) is not Tensor:
         return result
     value = Unknown()
-    value.tensor = result.new(dtype=ANY_DTYPE, layout=OPAQUE)
+    value.tensor = result.new(dtype=ANY_DTYPE, layout=result.layout)
+    value.tensor.reordered_at = result.reordered_at
     return value
 
 

@@ -69,7 +69,7 @@ class Choice(Unknown):
         self.condition = condition
         self.yes = yes
         self.no = no
-        self.depth: int = 1 + sum(arm.depth for arm in (yes, no) if type(arm) is Choice)
+        self.depth: int = 1 + getattr(yes, "depth", 0) + getattr(no, "depth", 0)
 
     @property
     def is_number(self) -> bool:

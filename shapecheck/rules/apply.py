@@ -29,8 +29,9 @@ class Outcome:
 
 def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, Any]) -> Outcome:
     """Raises ViolationError if torch refuses the call."""
-    out = kwargs.get("out")
-    if "out" in kwargs:
+    out = None
+    if "out" in kwargs and signature_of(rules[0].check).extra_keywords is None:
+        out = kwargs["out"]
         kwargs = {name: value for name, value in kwargs.items() if name != "out"}
     try:
         chosen, values, named, guesses = _choose(rules, args, kwargs)

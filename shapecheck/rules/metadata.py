@@ -138,7 +138,7 @@ def registered(data: Tensor, requires_grad: object = True, *, persistent: object
     return tensor
 
 
-@rule(" ".join(f"torch.nn.init.{name}" for name in _INITIALIZERS.split()))
+@rule(" ".join(f"torch.nn.init.{name}" for name in _INITIALIZERS.split()), form=Form.IN_PLACE)
 def initialized(tensor: Tensor, *settings: object, **named: object) -> Tensor:
     return tensor
 

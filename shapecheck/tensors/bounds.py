@@ -32,6 +32,8 @@ def is_open_to_caller(symbol: Symbol) -> bool:
 def lower_bound(size: Size, allowance: Allowance = Allowance.NONE) -> int | None:
     if isinstance(size, int):
         return size
+    if len(size.terms) == 1:
+        return _bound_of_term(size, allowance)
     direct = _bound_over_atoms(size, allowance)
     relaxed = _bound_without_floors(size, allowance)
     return relaxed if direct is None else direct if relaxed is None else max(direct, relaxed)
@@ -56,6 +58,18 @@ def _atom_bound(atom: Atom, allowance: Allowance) -> int | None:
     return top // atom.denominator if isinstance(atom.denominator, int) else min(top, 0)
 
 
+def _bound_of_term(size: Poly, allowance: Allowance) -> int | None:
+    ((monomial, least),) = size.terms.items()
+    if least < 0:
+        return None
+    for atom in monomial:
+        bound = _atom_bound(atom, allowance)
+        if bound is None or (bound < 0 and len(monomial) > 1):
+            return None
+        least *= bound
+    return least
+
+
 def _bound_over_atoms(size: Poly, allowance: Allowance) -> int | None:
     """Write each atom as its bound plus a non-negative excess; no excess may lower the sum."""
     bounds: dict[Atom, int] = {}
@@ -66,6 +80,10 @@ def _bound_over_atoms(size: Poly, allowance: Allowance) -> int | None:
                 if bound is None:
                     return None
                 bounds[atom] = bound
+    if all(len(monomial) < 2 for monomial in size.terms):
+        if any(value < 0 for monomial, value in size.terms.items() if monomial):
+            return None
+        return sum(value * bounds[m[0]] if m else value for m, value in size.terms.items())
     shifted: dict[tuple[Atom, ...], int] = {}
     for monomial, coefficient in size.terms.items():
         expansion: list[tuple[tuple[Atom, ...], int]] = [((), coefficient)]

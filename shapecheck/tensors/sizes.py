@@ -118,7 +118,12 @@ class Poly:
         return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Size) -> Size:
-        return self + -other
+        if other == 0:
+            return self
+        terms = self.terms.copy()
+        for monomial, coefficient in terms_of(other).items():
+            terms[monomial] = terms.get(monomial, 0) - coefficient
+        return from_terms(terms)
 
     def __rsub__(self, other: Size) -> Size:
         return -self + other
