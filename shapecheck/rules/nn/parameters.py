@@ -31,6 +31,12 @@ def parameter_if(wanted: object, dtype: object, *sizes: object) -> Tensor | Unkn
     return Unknown() if present is None else parameter(dtype, *sizes) if present else None
 
 
+@rule("_shapecheck.lazy_size")
+def lazy_size() -> Size:
+    """The size that a lazy layer takes from its first input, which may be empty."""
+    return opaque(least=0)
+
+
 @rule("_shapecheck.share")
 def share(whole: object, parts: object, whole_name: str, parts_name: str) -> Size:
     """The size of each of several equal parts, such as the channels of a group."""

@@ -11,11 +11,11 @@ from shapecheck.rules.nn.operands import layer_name, require_batch_or_single, sh
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank
 from shapecheck.tensors.dtypes import INT64, DType, promote
-from shapecheck.tensors.facts import agree, either, equal, exceeds, fits
+from shapecheck.tensors.facts import agree, differs, either, equal, exceeds, fits
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, dense_strides, layout_of
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size, tensor_behind, unknown_tensor
-from shapecheck.tensors.unknowns import Lead, Unknown
+from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
 State = Tensor | tuple[Tensor, ...]
 
@@ -76,8 +76,14 @@ def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm
     given = _given_states(hx, 1 + is_lstm, weight)
     for state in given:
         if state is not None and input.rank is not None:
+            if input.rank == 1 and state.rank != 1 and _may_be_square(state, hidden):
+                raise UndecidedError  # torch takes its rows for the features, and broadcasts
             _require_state(state, (*input.shape[:-1], hidden), input, weight, None)
     return _state([dims] * (1 + is_lstm), _dtype(input, given, weight))
+
+
+def _may_be_square(state: Tensor, size: Size) -> bool:
+    return state.rank in (2, None) and not any(differs(own, size) for own in state.known_tail)
 
 
 def _dtype(input: Tensor, states: Sequence[Tensor | None], weight: Tensor) -> DType:

@@ -30,7 +30,7 @@ def recurrent(draw: Draw) -> Call:
 @programs("nn.RNNCell nn.GRUCell nn.LSTMCell")
 def cell(draw: Draw) -> Call:
     (features, hidden), batch = draw.sizes(2), maybe_batch(draw)
-    state = draw.tensor((*batch, hidden))
+    state = draw.tensor((*batch, hidden) if draw.chance(0.9) else (hidden, hidden))
     states = [(state, state) if draw.op == "LSTMCell" else state] * draw.chance()
     return layer(draw, call(features, hidden), draw.tensor((*batch, features)), *states)
 

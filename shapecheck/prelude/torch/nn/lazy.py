@@ -21,7 +21,7 @@ class _Lazy(Module):
     """The first argument of the layer is an unknown size, which its first call then fixes."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(_shapecheck.unknown_size(), *args, **kwargs)
+        super().__init__(_shapecheck.lazy_size(), *args, **kwargs)
 
 
 class _LazyConvTranspose(_Lazy):

@@ -46,7 +46,7 @@ class LazyLinear(Linear):
     def __init__(
         self, out_features: int, bias: bool = True, device: Any = None, dtype: Any = None
     ) -> None:
-        super().__init__(_shapecheck.unknown_size(), out_features, bias, device, dtype)
+        super().__init__(_shapecheck.lazy_size(), out_features, bias, device, dtype)
 
 
 class Bilinear(Module):
