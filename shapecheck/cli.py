@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell gives for SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours, so a request to end it can tidy up first
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")

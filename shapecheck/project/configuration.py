@@ -94,6 +94,7 @@ def _from_table(file: Path, table: Any) -> Settings:
         if key not in _KEYS:
             raise SettingsError(f"{file}: unknown setting {key!r}{suggestion(key, _KEYS)}")
     values = {key.replace("-", "_"): value for key, value in table.items()}
+    values.setdefault("per_file_ignores", {})  # msgspec 0.18 cannot fill it in
     try:
         return msgspec.convert({**values, "root": absolute(file.parent)}, Settings)
     except msgspec.ValidationError as error:

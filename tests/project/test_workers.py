@@ -23,6 +23,7 @@ def parse_module(text):
     if "# hang" in text:
         os.symlink(str(os.getpid()), "worker")
         time.sleep(60)
+        os.mkdir("finished")
     return None if "# fault" in text else original(text)
 
 if sys.flags.safe_path:
@@ -72,15 +73,14 @@ def test_files_named_like_our_imports_are_not_run(start, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize("status", [130, 141, -signal.SIGKILL])
+@pytest.mark.parametrize("status", [130, 141, 143, -signal.SIGKILL])
 def test_ending_the_command_leaves_no_traceback_and_no_worker(start, tmp_path, status):
     with start({"a.py": "import torch  # hang"}) as process:
         wait_until((tmp_path / "worker").is_symlink)
         if status == 141:
             process.stdout.close()
         else:
-            process.send_signal(signal.SIGINT if status == 130 else signal.SIGKILL)
-        began = time.monotonic()
+            process.send_signal(status - 128 if status > 0 else -status)
         assert process.stderr.read() == b""  # this ends only when the worker, too, has gone
         assert process.wait() == status
-        assert time.monotonic() - began < 50, "the worker slept to its end"
+    assert not (tmp_path / "finished").exists()
