@@ -19,7 +19,7 @@ from shapecheck.rules.nn.operands import (
 )
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_shape
-from shapecheck.tensors.dtypes import ANY_FLOAT, INT64, UINT8, Kind
+from shapecheck.tensors.dtypes import ANY_DTYPE, INT64, UINT8, Kind
 from shapecheck.tensors.facts import agree, differs, equal
 from shapecheck.tensors.layout import Shape
 from shapecheck.tensors.sizes import Size
@@ -52,7 +52,7 @@ def cross_entropy(
     elif kind is not None or is_alike is False:
         loss = _against_indices(input, target, weight, ignore_index)
     else:
-        loss = _each_example(input, weight).new(dtype=ANY_FLOAT if is_alike else input.dtype)
+        loss = _each_example(input, weight).new(dtype=ANY_DTYPE)
     return reduced(loss, reduction, size_average, reduce)
 
 

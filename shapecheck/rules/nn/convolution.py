@@ -184,7 +184,8 @@ def _result(
     if isinstance(bias, Tensor) and bias.dims != (channels,):
         require_shape(bias, [channels], codes.LAYER_SETUP)
     batch = input.dims[: -len(sizes) - 1]
-    dims = (*batch, channels, *sizes)
+    has_no_channels = input.dims[len(batch)] == 0  # then neither has the result
+    dims = (*batch, 0 if has_no_channels else channels, *sizes)
     is_known = input.layout == CONTIGUOUS == weight.layout
     layout = CONTIGUOUS if is_known else either_format(dims, len(batch))
     return Tensor(dims, shared_dtype(input, weight), layout)

@@ -165,14 +165,13 @@ def native_batch_norm(
     momentum: object,
     eps: object,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    for parameter in tensors_among(weight, bias, running_mean, running_var):
-        if not equal(parameter.numel, product(input.shape[1:2])):
+    channels = product(input.shape[1:2])
+    for parameter in filter(None, (weight, bias, running_mean, running_var)):
+        if not isinstance(parameter, Tensor) or not equal(parameter.numel, channels):
             raise UndecidedError  # this kernel does not check its parameters
     # Outside training, the CPU kernel saves no statistics.
     result = _per_channel(input, [])
-    return _with_statistics(
-        result, [product(input.shape[1:2]) if truth(training) else opaque(least=0)]
-    )
+    return _with_statistics(result, [channels if truth(training) else opaque(least=0)])
 
 
 @rule("F.instance_norm")
@@ -256,6 +255,8 @@ def _per_channel(
     input: Tensor, parameters: list[MaybeTensor], argument: str = "num_features", axis: int = 1
 ) -> Tensor:
     """`parameters` starts with the weight, whose dtype alone every kernel checks."""
+    for parameter in tensors_among(*parameters):
+        parameter.values = None  # running statistics are updated in place
     if not is_empty(input):
         require_min_rank(input, 2, codes.LAYER_RANK)
         for parameter in tensors_among(*parameters) if input.rank or axis < 0 else ():
