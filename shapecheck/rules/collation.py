@@ -85,7 +85,7 @@ def split_lengths(count: Size, lengths: Sequence[object]) -> list[Size | Many]:
         return list(sizes)
     shares = [length for length in lengths if isinstance(length, int | float) and 0 <= length <= 1]
     if not isinstance(count, int) or not shares or len(shares) != len(lengths):
-        return [Many(opaque) if isinstance(length, Many) else opaque() for length in lengths]
+        return [Many(lambda: opaque(0)) if isinstance(n, Many) else opaque(0) for n in lengths]
     floors = [math.floor(count * share) for share in shares]
     rounds, rest = divmod(count - sum(floors), len(floors))
     return [floor + rounds + (place < rest) for place, floor in enumerate(floors)]

@@ -62,7 +62,7 @@ class DataLoader:
                 for item in self._some_items():
                     yield self.collate_fn(item)
         elif isinstance(self.dataset, IterableDataset):
-            yield from self._streamed(_shapecheck.batch_length(size, self.drop_last))
+            yield from self._streamed(size)
         else:
             yield from self._batches(size, self._item_count())
 
@@ -84,7 +84,7 @@ class DataLoader:
         for _ in _shapecheck.several():
             if _is(self.collate_fn, default_collate):
                 for item in self.dataset:
-                    yield collate([item], size)
+                    yield collate([item], _shapecheck.batch_length(size, self.drop_last))
             else:
                 yield self.collate_fn([x for _ in _shapecheck.several() for x in self.dataset])
 
@@ -111,4 +111,6 @@ class DataLoader:
     def _some_items(self) -> Any:
         if isinstance(self.dataset, IterableDataset):
             return self.dataset
+        if _shapecheck.is_known(count := self._item_count()) and count == 0:
+            return []
         return [self.dataset[any_index() if _is(self._sampler, None) else _shapecheck.unknown()]]
