@@ -40,7 +40,9 @@ def lazy_size() -> Size:
 @rule("_shapecheck.share")
 def share(whole: object, parts: object, whole_name: str, parts_name: str) -> Size:
     """The size of each of several equal parts, such as the channels of a group."""
-    size, count = _size(whole), _size(parts)
+    size, count = setting(whole), setting(parts)
+    if size is None or count is None:
+        return opaque()
     require_at_least(count, 1, parts_name)
     if count == 1:
         return size
@@ -71,8 +73,8 @@ def filters(
     kernel_size: object,
 ) -> Tensor:
     """The weight of a convolution."""
-    each_in = share(in_channels, groups, "in_channels", "groups")
-    each_out = share(out_channels, groups, "out_channels", "groups")
+    each_in = share(_size(in_channels), groups, "in_channels", "groups")
+    each_out = share(_size(out_channels), groups, "out_channels", "groups")
     channels = (in_channels, each_out) if transposed else (out_channels, each_in)
     kernel = items(kernel_size)
     weight = parameter(dtype, *channels, *([Many()] if kernel is None else kernel))
