@@ -82,3 +82,4 @@ SINGLE_SOFTMAX = _code(904, "single-softmax", "Softmax runs over an axis of size
 COINCIDENT_SIZES = _code(
     905, "coincident-sizes", "The code works only if two unrelated sizes are equal.", False
 )
+MISSING_TRANSPOSE = _code(906, "missing-transpose", "A product sums a length against a width.")

@@ -1,0 +1,121 @@
+"""A reshape that asks for an axis in another place, which only a transpose can give."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from operator import mul
+from typing import Any
+
+from shapecheck.findings import codes
+from shapecheck.rules.require import ViolationError, warn
+from shapecheck.rules.silent.origins import history, operator_of
+from shapecheck.tensors.bounds import Allowance
+from shapecheck.tensors.facts import differs, resolve
+from shapecheck.tensors.layout import Shape
+from shapecheck.tensors.sizes import (
+    Poly,
+    Quotient,
+    Size,
+    Source,
+    Symbol,
+    exact_quotient,
+    product,
+    substitute,
+    symbol,
+    symbols_in,
+    terms_of,
+)
+from shapecheck.tensors.tensor import Tensor, show_dims, show_size
+
+# Fewer elements, or a shorter axis, reappear by chance and in demonstrations.
+LEAST_ELEMENTS = 1000
+LEAST_TELLING_SIZE = 5
+
+# A relative shift swaps two sizes of a matrix of scores on purpose, mostly after padding it.
+_BEFORE_A_SHIFT = frozenset("bmm cat concat einsum matmul new_zeros pad zeros".split())
+_WITHIN_A_SHIFT = (["getitem", "view"], ["getitem", "reshape"])
+
+
+def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
+    input = args[0] if args else None
+    if type(input) is not Tensor or type(result) is not Tensor:
+        return
+    if min(input.rank or 0, result.rank or 0) < 2 or max(input.ndim, result.ndim) < 3:
+        return
+    exact = _exact_divisions(result.shape)
+    old, new = _plural_sizes(input, exact), _plural_sizes(result, exact)
+    moved = next((size for size in old if _has_moved(size, old, new)), None)
+    if moved is None or _is_regrouping(old, new) or _may_be_shift(input, old, new):
+        return
+    if len(old) == 2 and _is_foreign_batch(new[0], old):
+        return
+    shown = next((size for size in input.shape if resolve(size) == moved), moved)
+    message = (
+        f"{name.rpartition('.')[2]} turns {input} into {show_dims(result.dims)}, "
+        f"but cannot move the axis of size {show_size(shown)}: the elements get mixed up"
+    )
+    advice = "split or merge axes where they stand, and move them with transpose or permute"
+    warn(ViolationError(codes.SCRAMBLED_AXES, message, advice))
+
+
+def _exact_divisions(shape: Shape) -> dict[Symbol, Size]:
+    """Take `width // heads` to leave no remainder, so that an inferred size simplifies."""
+    multiples = {}
+    for size in map(resolve, shape):
+        for atom in (atom for monomial in terms_of(size) for atom in monomial):
+            if isinstance(atom, Quotient) and isinstance(atom.numerator, Poly):
+                whole = atom.numerator.symbol
+                if whole is not None and whole not in symbols_in(atom.denominator):
+                    multiples[whole] = atom.denominator * symbol(str(atom), whole.source)
+    return multiples
+
+
+def _plural_sizes(tensor: Tensor, exact: dict[Symbol, Size]) -> Shape:
+    sizes = map(resolve, tensor.shape)
+    if exact:
+        return tuple(substitute(size, exact.get) for size in sizes if size != 1)
+    return tuple(size for size in sizes if size != 1)
+
+
+def _has_moved(size: Size, old: Shape, new: Shape) -> bool:
+    """Whether this axis is asked for again, with another number of elements before it."""
+    if new.count(size) != 1 or old.count(size) != 1:
+        return False
+    before, after = old.index(size), new.index(size)
+    if old[:before] == new[:after] or old[before:] == new[after:]:
+        return False
+    if isinstance(size, int):
+        count = product(old)
+        is_permuted = old[:before] + old[before + 1 :] == new[:after] + new[after + 1 :]
+        if isinstance(count, int) and count < LEAST_ELEMENTS:
+            return False
+        if size < LEAST_TELLING_SIZE and not is_permuted:
+            return False
+    return differs(product(old[:before]), product(new[:after]), Allowance.ALL)
+
+
+def _is_regrouping(old: Shape, new: Shape) -> bool:
+    """Whether some finer shape gives both by merging neighbouring axes."""
+    return all(
+        exact_quotient(one, other) is not None or exact_quotient(other, one) is not None
+        for one in accumulate(old[:-1], mul)
+        for other in accumulate(new[:-1], mul)
+    )
+
+
+def _is_foreign_batch(size: Size, old: Shape) -> bool:
+    """A table that is viewed with another tensor's batch size shows that this size is 1."""
+    return size not in old and any(part.source is Source.AXIS for part in symbols_in(size))
+
+
+def _may_be_shift(input: Tensor, old: Shape, new: Shape) -> bool:
+    if len(old) != len(new) or set(old) != set(new):
+        return False
+    swapped = [size for size, other in zip(old, new, strict=True) if size != other]
+    steps = [operator_of(origin) for origin in history(input)]
+    return (
+        not _BEFORE_A_SHIFT.isdisjoint(steps[:1])
+        or steps[:2] in _WITHIN_A_SHIFT
+        or any("?" in str(size) for size in swapped)
+    )
