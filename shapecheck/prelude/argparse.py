@@ -13,6 +13,10 @@ class Namespace:
         return key in self.__dict__
 
 
+class BooleanOptionalAction:
+    pass
+
+
 class ArgumentParser:
     def __init__(self, *args: Any, parents: Any = (), **kwargs: Any) -> None:
         self._defaults: dict[str, Any] = {}
@@ -28,7 +32,8 @@ class ArgumentParser:
         if isinstance(value, str) and "type" in options:
             value = options["type"](value)
         is_required = options.get("required") or not names[0].startswith("-")
-        if is_required or not isinstance(action, (str, type(None))):
+        is_plain = action is BooleanOptionalAction or isinstance(action, (str, type(None)))
+        if is_required or not is_plain:
             value = _shapecheck.unknown()
         self._defaults.setdefault(dest, value)
         return _shapecheck.unknown()

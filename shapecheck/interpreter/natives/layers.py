@@ -9,6 +9,7 @@ from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.joins import Joiner, any_of
 from shapecheck.interpreter.natives.table import native
 from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.sources import SourceModule
 from shapecheck.interpreter.values import (
     OPEN,
     Bound,
@@ -28,6 +29,13 @@ from shapecheck.tensors.tensor import Tensor, unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 Member = tuple[Value, Value, bool]  # its name, itself, and whether it is surely there
+
+_CHANGING_CALLS = frozenset(
+    (
+        "add_module bfloat16 double eval half register_buffer register_forward_hook "
+        "register_forward_pre_hook register_parameter setattr to train"
+    ).split()
+)
 
 
 def is_layer_class(cls: ClassValue) -> bool:
@@ -145,12 +153,20 @@ def _convert(frame: Frame, layer: Value, function: Value) -> None:
         run.muted -= 1
 
 
-@native("_shapecheck.set_everywhere")
-def _set_everywhere(frame: Frame, layer: Value, name: Value, value: Value) -> None:
-    if type(layer) is Instance:
-        for member in (layer, *(found[1] for found in _walk(frame, layer, True, set()))):
-            if is_layer(member):
-                frame.run.write(member.cells, name, value)
+@native("_shapecheck.set_mode")
+def _set_mode(frame: Frame, layer: Value, mode: Value) -> None:
+    """As `Module.train`, which reaches each child through the child's own `train`."""
+    seen: set[int] = set()
+    pending = [layer] if type(layer) is Instance else []
+    while pending:
+        current = pending.pop()
+        frame.run.write(current.cells, "training", mode)
+        for _, child, surely in _walk(frame, current, False, seen):
+            train = child.cls.lookup("train") if is_layer(child) else None
+            if type(train) is FunctionValue and not train.scope.module.source.is_prelude and surely:
+                calls.call_method(frame, child, "train", mode)
+            elif train is not None:
+                pending.append(child)
 
 
 @native("_shapecheck.is_lone_dict")
@@ -165,17 +181,42 @@ def _is_device(frame: Frame, value: Value) -> bool:
 
 @native("_shapecheck.only_initializes")
 def _only_initializes(frame: Frame, function: Value) -> bool:
-    """Whether a function for `Module.apply` assigns no attribute, and so changes no shape."""
+    """Whether a function for `Module.apply` changes no attribute, and so no shape or dtype."""
     function = function.function if type(function) is Bound else function
-    return (
-        type(function) is FunctionValue
-        and not any(
-            isinstance(part, nodes.Call) and inspection.last_name(part) in ("setattr", "add_module")
-            for part in inspection.walk(function.node.body)
-        )
-        and not any(
-            isinstance(target, nodes.Attribute)
-            for statement in inspection.statements_in(function.node.body)
-            for target in inspection.targets_of(statement)
-        )
+    if type(function) is not FunctionValue:
+        return False
+    return _changes_nothing(function.scope.module.source, function.node)
+
+
+@inspection.kept
+def _changes_nothing(source: SourceModule, function: nodes.Function) -> bool:
+    called = (part for part in inspection.walk(function.body) if isinstance(part, nodes.Call))
+    return _CHANGING_CALLS.isdisjoint(map(inspection.last_name, called)) and not any(
+        isinstance(target, nodes.Attribute)
+        for statement in inspection.statements_in(function.body)
+        for target in inspection.targets_of(statement)
     )
+
+
+@native("_shapecheck.replaces_data")
+def _replaces_data(frame: Frame) -> bool:
+    """Whether the call in progress heads a loop that assigns to `.data`."""
+    caller = frame.visible
+    if caller is None or "data" not in caller.module.source.tree.stored_attributes:
+        return False
+    return caller.node in _loops_that_replace_data(caller.module.source)
+
+
+@inspection.kept
+def _loops_that_replace_data(source: SourceModule) -> list[nodes.Node]:
+    return [
+        loop.iterable
+        for loop in inspection.walk(source.tree.body)
+        if isinstance(loop, nodes.For)
+        and any(
+            inspection.last_name(target) == "data"
+            for statement in inspection.statements_in(loop.body)
+            if isinstance(statement, nodes.Assign)
+            for target in statement.targets
+        )
+    ]

@@ -96,6 +96,8 @@ def _ceil(frame: Frame, value: Value) -> Value:
 
 @native("round")
 def _round(frame: Frame, number: Value, ndigits: Value = None) -> Value:
+    if type(number) is float and type(ndigits) is int:
+        return _on_host(frame, round, number, ndigits)
     return _rounded(frame, number, round) if ndigits is None else Number()
 
 
@@ -188,6 +190,6 @@ def _some_float(frame: Frame, *bounds: Value) -> Value:
     return Number(Kind.FLOAT)
 
 
-@native("random.randint random.randrange id hash ord")
+@native("random.randint random.randrange id hash")
 def _some_integer(frame: Frame, *bounds: Value) -> Value:
     return opaque(least=None)

@@ -168,6 +168,9 @@ def _make_named_tuple(cls: ClassValue, names: list[str], defaults: Keywords) -> 
         )
         return instance
 
+    def make(frame: Frame, cls: Value, iterable: Value) -> Value:
+        return new(frame, cls, *iteration.consume(frame, iterable))
+
     def replace(frame: Frame, self: Instance, /, **changes: Value) -> Value:
         return new(frame, self.cls, **dict(zip(names, self.payload, strict=True)) | changes)
 
@@ -177,6 +180,7 @@ def _make_named_tuple(cls: ClassValue, names: list[str], defaults: Keywords) -> 
     cls.cells.update(
         {name: Property(Native(name, partial(item, place))) for place, name in enumerate(names)},
         __new__=Unbound(Native("__new__", new, takes_runs=True), takes_class=False),
+        _make=Unbound(Native("_make", make), takes_class=True),
         _fields=tuple(names),
         _replace=Native("_replace", replace),
         _asdict=Native(
@@ -214,10 +218,21 @@ def _enum_subclass(frame: Frame, cls: ClassValue) -> None:
         if not name.startswith("_") and not isinstance(
             value, FunctionValue | Lazy | Property | Unbound
         ):
+            if type(value) is External and value.path == "enum.auto":
+                value = _automatic(cls, members)
             cells = frame.run.new_cells(Role.CONTENTS, {"name": name, "value": value})
             cls.cells[name] = member = Instance(cls, cells, value if is_mixed else None)
             members.append(member)
     cls.cells["_members_"] = tuple(members)
+
+
+def _automatic(cls: ClassValue, earlier: list[Instance]) -> Value:
+    """The value of `auto()`. A class that mixes in text, or says how to count, has its own."""
+    last = earlier[-1].cells["value"] if earlier else 0
+    bases = cls.node.bases if cls.node else []
+    is_plain = [*map(inspection.last_name, bases)] in (["Enum"], ["IntEnum"])
+    counts = is_plain and type(last) is int and "_generate_next_value_" not in cls.cells
+    return last + 1 if counts else Unknown()
 
 
 def _enum_member(frame: Frame, cls: ClassValue, value: Value) -> Value:

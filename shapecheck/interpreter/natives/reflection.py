@@ -8,11 +8,13 @@ from shapecheck.interpreter import (
     comprehensions,
     forgetting,
     handlers,
+    inspection,
     modules,
 )
 from shapecheck.interpreter.conditions import across, or_else, settle
 from shapecheck.interpreter.natives.table import CLASSES, NATIVES, constructor, method, native
 from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.sources import SourceModule
 from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
@@ -38,6 +40,12 @@ from shapecheck.tensors.dtypes import DType, Kind
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
+_LEFT_OUT_OF_MODELS = frozenset(
+    (
+        "_apply _backward_hooks _forward_hooks _forward_pre_hooks all_weights flatten_parameters "
+        "mode output_padding padding_mode reset_parameters reset_running_stats transposed"
+    ).split()
+)
 _HOST_TYPES = {"str": str, "list": list, "tuple": tuple, "dict": dict, "set": set, "int": int}
 
 
@@ -52,6 +60,8 @@ def attribute_of(frame: Frame, owner: Value, name: str) -> Value:
     if isinstance(owner, Bound):
         own = {"__self__": owner.receiver, "__func__": owner.function}
         return own[name] if name in own else attributes.find(frame, owner.function, name)
+    if isinstance(owner, Native) and f"{owner.name}.{name}" in NATIVES:
+        return NATIVES[f"{owner.name}.{name}"]
     if isinstance(owner, Property) and name == "setter":
         return Native(name, lambda frame, setter: Property(owner.getter, setter))
     if isinstance(owner, Property) and name in ("fget", "deleter"):
@@ -115,7 +125,7 @@ def _getattr(frame: Frame, owner: Value, name: Value, default: Value = MISSING) 
     if default is MISSING:
         return attributes.get(frame, owner, name)
     value = attributes.probe(frame, owner, name)
-    return Unknown() if _is_unlisted(owner, value) else or_else(frame.run, value, default)
+    return Unknown() if _is_unlisted(owner, name, value) else or_else(frame.run, value, default)
 
 
 @native("hasattr")
@@ -126,13 +136,15 @@ def _hasattr(frame: Frame, owner: Value, name: Value) -> Value:
         return frame.run.derive("has", owner, name)
     value = attributes.probe(frame, owner, name)
     is_vague = isinstance(owner, ModuleValue) or classes.is_open(owner)
-    if _is_unlisted(owner, value) or (is_vague and isinstance(value, Unknown)):
+    if _is_unlisted(owner, name, value) or (is_vague and isinstance(value, Unknown)):
         return frame.run.derive("has", owner, name)
     return across(frame.run, value, lambda arm: arm is not MISSING)
 
 
-def _is_unlisted(owner: Value, value: Value) -> bool:
+def _is_unlisted(owner: Value, name: str, value: Value) -> bool:
     """Whether this is a library's attribute that no model has, and that may not exist."""
+    if type(owner) is Instance and value is MISSING and name in _LEFT_OUT_OF_MODELS:
+        return any(base.module and base.module.source.is_prelude for base in owner.cls.mro)
     return isinstance(owner, Tensor | External) and type(value) is External
 
 
@@ -141,7 +153,9 @@ def _setattr(frame: Frame, owner: Value, name: Value, value: Value) -> None:
     if type(name) is str:
         attributes.store(frame, owner, name, value)
     elif type(owner) is Instance and type(value) is Instance and _is_numbered(name):
-        frame.run.write(owner.cells, OPEN, Unknown())  # a new layer, as in f"block{i}"
+        prefix = name.operands[0] if type(name.operands[0]) is str else ""
+        for key in (*(key for key in owner.cells if key.startswith(prefix) and prefix), OPEN):
+            frame.run.write(owner.cells, key, Unknown())  # a new layer, as in f"block{i}"
     elif type(owner) is Instance and type(value) is Tensor:
         for key, old in list(owner.cells.items()):
             if type(old) is Tensor or old is None:
@@ -233,6 +247,24 @@ def _classmethod(frame: Frame, function: Value) -> Value:
 def _exec(frame: Frame, source: Value, *scopes: Value) -> None:
     """Code that is not read may rebind any global that holds data."""
     forgetting.forget_globals(frame.run, frame.module)
+
+
+@native("globals")
+def _globals(frame: Frame) -> Value:
+    if not frame.module.is_lazy and _edits_globals(frame.module.source):
+        forgetting.forget_globals(frame.run, frame.module)
+    return Unknown()
+
+
+@inspection.kept
+def _edits_globals(source: SourceModule) -> bool:
+    definitions = inspection.definitions_in(source.tree.body)
+    return any(
+        inspection.last_name(changed) == "globals"
+        for body in (source.tree.body, *(d.body for d in definitions))
+        for statement in inspection.statements_in(body)
+        for changed in inspection.changed_objects(statement)
+    )
 
 
 @native("dir")

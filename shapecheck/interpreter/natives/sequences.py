@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from contextlib import suppress
 from functools import partial
 
@@ -21,7 +20,6 @@ from shapecheck.interpreter.joins import any_of
 from shapecheck.interpreter.natives.table import CLASSES, constructor, method, native
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
-    MAX_ITEMS,
     MISSING,
     ClassValue,
     DictValue,
@@ -34,6 +32,7 @@ from shapecheck.interpreter.values import (
     has_runs,
     is_constant,
     is_number,
+    payload_of,
     size_of,
 )
 from shapecheck.tensors.facts import at_most, resolve
@@ -242,57 +241,6 @@ def _product(frame: Frame, iterable: Value, *, start: Value = 1) -> Value:
     return fold(frame, operation("*"), iterable, start)
 
 
-@native("itertools.chain")
-def _chain(frame: Frame, *iterables: Value) -> Value:
-    return iterator(frame, sum((iteration.consume(frame, part) for part in iterables), ()))
-
-
-@native("itertools.repeat")
-def _repeat(frame: Frame, item: Value, times: Value = None) -> Value:
-    return iterator(frame, arithmetic.binary(frame, "*", (item,), times))
-
-
-@native("itertools.cycle")
-def _cycle(frame: Frame, iterable: Value) -> Value:
-    items = iteration.consume(frame, iterable)
-    return iterator(frame, (*items, Many(any_of(frame.run, items))))
-
-
-@native("itertools.islice")
-def _islice(frame: Frame, iterable: Value, first: Value, *rest: Value) -> Value:
-    items = iteration.consume(frame, iterable)
-    return iterator(frame, subscripts.of_items(frame, items, slice(first, *rest[:2])))
-
-
-@native("itertools.pairwise")
-def _pairwise(frame: Frame, iterable: Value) -> Value:
-    items = iteration.consume(frame, iterable)
-    return Unknown() if has_runs(items) else iterator(frame, tuple(itertools.pairwise(items)))
-
-
-@native("itertools.product")
-def _cartesian(frame: Frame, *iterables: Value, repeat: Value = 1) -> Value:
-    columns = [iteration.consume(frame, iterable) for iterable in iterables]
-    if repeat not in range(9) or any(map(has_runs, columns)):
-        return Unknown()
-    rows = itertools.islice(itertools.product(*columns, repeat=repeat), MAX_ITEMS + 1)
-    return iterator(frame, tuple(rows))
-
-
-@native("itertools.accumulate")
-def _accumulate(
-    frame: Frame, iterable: Value, func: Value = None, *, initial: Value = None
-) -> Value:
-    items = iteration.consume(frame, iterable)
-    if has_runs(items):
-        return Unknown()
-    function = func or operation("+")
-    totals = itertools.accumulate(
-        items, lambda total, item: calls.call(frame, function, [total, item], {}), initial=initial
-    )
-    return iterator(frame, tuple(totals))
-
-
 @method("list tuple", "__getitem__", SEQUENCES)
 def _getitem(frame: Frame, self: Value, index: Value) -> Value:
     return subscripts.get_item(frame, self, index)
@@ -379,6 +327,17 @@ def _reverse(frame: Frame, self: ListValue) -> None:
 @method("list", "sort", ListValue)
 def _sort(frame: Frame, self: ListValue, *, key: Value = None, reverse: Value = False) -> None:
     frame.run.set_items(self, _sorted(frame, self, key=key, reverse=reverse).items)
+
+
+@native("_shapecheck.keep_last")
+def _keep_last(frame: Frame, queue: Value, items: Items, count: Value) -> None:
+    """Fill a deque with as many of the last items as it has room for."""
+    if type(count) is int and not has_runs(items):
+        items = items[max(len(items) - count, 0) :]
+    elif count is not None and items:
+        items = (Many(any_of(frame.run, items)),)
+    if type(target := payload_of(queue)) is ListValue:
+        frame.run.set_items(target, items)
 
 
 @native("random.shuffle")

@@ -73,9 +73,8 @@ for _name in ("int", "float", "str", "list", "tuple", "range", "slice", "type"):
 for _name in ("NoneType", "iterator", "function", "Field"):
     builtin_class(_name, "object")
 builtin_class("bool", "int", "builtins.bool")
-builtin_class(
-    "dict", "object", "builtins.dict", "collections.OrderedDict", "weakref.WeakKeyDictionary"
-)
+_DICTS = "builtins.dict collections.OrderedDict typing.TypedDict weakref.WeakKeyDictionary"
+builtin_class("dict", "object", *_DICTS.split())
 builtin_class("set", "object", "builtins.set", "builtins.frozenset")
 builtin_class("Size", "tuple", "torch.Size")
 builtin_class("NamedTuple", "tuple", "typing.NamedTuple")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import string
+import sys
 
 from shapecheck.interpreter import expressions, handlers, iteration
 from shapecheck.interpreter.arithmetic import WIDE_FIELD
@@ -11,6 +12,7 @@ from shapecheck.interpreter.conditions import across
 from shapecheck.interpreter.natives.table import NATIVES, constructor, method, native
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import ClassValue, Value, is_constant
+from shapecheck.tensors.sizes import opaque
 from shapecheck.tensors.unknowns import Unknown
 
 _PURE_METHODS = (
@@ -76,6 +78,16 @@ def _format(frame: Frame, value: Value, spec: Value = None) -> Value:
         except (ValueError, OverflowError):
             pass
     return Unknown()
+
+
+@native("ord")
+def _ord(frame: Frame, character: Value) -> Value:
+    return ord(character) if type(character) is str and len(character) == 1 else opaque(least=0)
+
+
+@native("chr")
+def _chr(frame: Frame, code: Value) -> Value:
+    return chr(code) if type(code) is int and 0 <= code <= sys.maxunicode else Unknown()
 
 
 @native("json.loads")

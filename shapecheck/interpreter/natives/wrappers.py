@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 
-from shapecheck.interpreter import calls
+from shapecheck.interpreter import calls, forgetting, iteration
+from shapecheck.interpreter.natives import iterators  # noqa: F401 (it registers itself)
+from shapecheck.interpreter.natives.layers import is_layer
+from shapecheck.interpreter.natives.sequences import fold
 from shapecheck.interpreter.natives.table import NATIVES, native
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
@@ -16,9 +19,11 @@ from shapecheck.interpreter.values import (
     ListValue,
     Native,
     Value,
+    has_runs,
 )
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Unknown
 
 _TRANSPARENT = (
     "abc.abstractmethod functools.cache functools.update_wrapper functools.total_ordering "
@@ -69,6 +74,15 @@ def _checkpoint(frame: Frame, function: Value, /, *args: Value, **kwargs: Value)
     )
 
 
+@native("torch.utils.checkpoint.checkpoint_sequential")
+def _checkpoint_sequential(
+    frame: Frame, functions: Value, segments: Value, input: Value, *rest: Value, **options: Value
+) -> Value:
+    apply = Native("apply", lambda frame, value, function: calls.call(frame, function, [value], {}))
+    steps = iteration.items_of(frame, functions)
+    return Unknown() if has_runs(steps) else fold(frame, apply, steps, input)
+
+
 def _switched_off(frame: Frame, /, *args: Value) -> bool:
     return False
 
@@ -84,6 +98,8 @@ for _name in (
 
 @native("copy.copy")
 def _copy(frame: Frame, value: Value) -> Value:
+    if is_layer(value):  # the copy shares the tables of layers and parameters, but no more
+        forgetting.forget(frame.run, value)
     return _copied(frame, value, None)
 
 

@@ -5,6 +5,11 @@ from typing import Any
 import _shapecheck
 
 
+class _Context:
+    def __getattr__(self, name: str) -> Any:
+        return _shapecheck.unknown()
+
+
 class Function:
     setup_context: Any = None
     forward: Any
@@ -12,5 +17,5 @@ class Function:
     @classmethod
     def apply(cls, *args: Any) -> Any:
         if cls.setup_context is None:
-            return cls.forward(_shapecheck.unknown(), *args)
+            return cls.forward(_Context(), *args)
         return cls.forward(*args)

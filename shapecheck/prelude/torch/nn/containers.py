@@ -59,7 +59,9 @@ class _Ordered(Module):
         del self._members[index], self._names[index]
 
     def __delattr__(self, name: str) -> None:
-        _shapecheck.forget(self)
+        if name in self._names:
+            del self[self._names.index(name)]
+        object.__delattr__(self, name)
 
     def append(self, module: Any) -> Any:
         self._members.append(module)
@@ -106,6 +108,11 @@ class Sequential(_Ordered):
 
     def _part(self, members: Any) -> Any:
         return Sequential(*members)
+
+    def __mul__(self, times: int) -> Any:
+        return self._part(self._members * times)
+
+    __rmul__ = __mul__
 
     def forward(self, input: Any) -> Any:
         for module in self._members:

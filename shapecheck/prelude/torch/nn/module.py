@@ -62,6 +62,12 @@ class Module:
     def _modules(self) -> Any:
         return _Children(self)
 
+    @property
+    def _parameters(self) -> Any:
+        return _Tensors(self)
+
+    _buffers = _parameters
+
     def named_children(self) -> Any:
         return iter(_shapecheck.named_layers(self, False))
 
@@ -81,13 +87,15 @@ class Module:
         return self
 
     def parameters(self, recurse: bool = True) -> Any:
+        if _shapecheck.replaces_data():
+            self._lose_dtype()
         return (_shapecheck.some_parameter(self) for _ in _shapecheck.several())
 
     def named_parameters(self, *args: Any, **kwargs: Any) -> Any:
         return ((_shapecheck.unknown(), parameter) for parameter in self.parameters())
 
     def train(self, mode: bool = True) -> Any:
-        _shapecheck.set_everywhere(self, "training", mode)
+        _shapecheck.set_mode(self, mode)
         return self
 
     def eval(self) -> Any:
@@ -119,6 +127,14 @@ class Module:
     def bfloat16(self) -> Any:
         return self.to(torch.bfloat16)
 
+    def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:
+        if _shapecheck.is_known(assign) and assign:
+            self._lose_dtype()
+        return _shapecheck.unknown()
+
+    def _lose_dtype(self) -> None:
+        _shapecheck.convert(self, lambda tensor: tensor.to(dtype=_shapecheck.unknown()))
+
     def _unchanged(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
@@ -126,7 +142,7 @@ class Module:
         return _shapecheck.unknown()
 
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
-    state_dict = load_state_dict = zero_grad = buffers = named_buffers = compile = _unknown
+    state_dict = zero_grad = buffers = named_buffers = compile = _unknown
     register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _unknown
     register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _unknown
     extra_repr = _unknown
@@ -150,6 +166,26 @@ class _Children(dict[str, Any]):
 
     def update(self, *args: Any, **kwargs: Any) -> None:
         self.pop()
+
+    popitem = pop
+    clear = move_to_end = update
+
+
+class _Tensors:
+    def __init__(self, owner: Module) -> None:
+        self.owner = owner
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self.owner, name)
+
+    def __setitem__(self, name: str, tensor: Any) -> None:
+        setattr(self.owner, name, tensor)
+
+    def __len__(self) -> Any:
+        return _shapecheck.unknown()
+
+    def __iter__(self) -> Any:
+        return _shapecheck.several()
 
 
 class _Hook:
