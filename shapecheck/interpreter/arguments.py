@@ -37,13 +37,13 @@ class Context(Enum):
     """Which defaults a caller is taken to leave alone. Numbers are never among them."""
 
     GENERAL = auto()  # only functions and classes
-    USUAL = auto()  # also None, flags and strings, and no further keywords are passed
+    USUAL = auto()  # also None, flags and strings
+    BUILDER = auto()  # and no further keywords are passed
 
 
 def differs_when_usual(function: nodes.Function) -> bool:
     return any(
-        parameter.kind == "**" or (parameter.default and not _is_number(parameter.default))
-        for parameter in function.parameters
+        parameter.default and not _is_number(parameter.default) for parameter in function.parameters
     )
 
 
@@ -55,9 +55,9 @@ def arguments_for(
     names: dict[str, object] = {}
     for parameter in function.node.parameters[skip:]:
         if parameter.kind == "*":
-            args += [Many(lambda: Unknown(from_caller=True))] * (context is Context.GENERAL)
+            args += [Many(lambda: Unknown(from_caller=True))] * (context is not Context.BUILDER)
         elif parameter.kind == "**":
-            kwargs |= {OPEN: Unknown(from_caller=True)} if context is Context.GENERAL else {}
+            kwargs |= {OPEN: Unknown(from_caller=True)} if context is not Context.BUILDER else {}
         elif parameter.kind == "keyword":
             kwargs[parameter.name] = _argument(frame, function, parameter, context, names)
         else:
@@ -79,7 +79,7 @@ def _argument(
     is_setting = default is None or type(default) in (bool, str)
     if is_code and conventions.makes_activation(parameter.name):
         return default
-    if (is_code or (is_setting and context is Context.USUAL)) and not _is_always_given(
+    if (is_code or (is_setting and context is not Context.GENERAL)) and not _is_always_given(
         function, parameter
     ):
         return default

@@ -199,6 +199,8 @@ def store(frame: Frame, owner: Value, name: str, value: Value) -> None:
     if type(owner) is Instance:
         if "__setattr__" in owner.cls.intercepts and value is not MISSING:
             calls.call_method(frame, owner, "__setattr__", name, value)
+        elif value is MISSING and type(owner.cls.lookup("__delattr__")) is FunctionValue:
+            calls.call_method(frame, owner, "__delattr__", name)
         else:
             plain_store(frame, owner, name, value)
         return

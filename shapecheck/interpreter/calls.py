@@ -65,7 +65,8 @@ class Parameters:
 def call(frame: Frame, callee: Value, args: list[Value], kwargs: Keywords) -> Value:
     kind = type(callee)
     if kind is Bound:
-        return call(frame, callee.function, [callee.receiver, *args], kwargs)
+        callee, args = callee.function, [callee.receiver, *args]
+        kind = type(callee)
     if kind is FunctionValue:
         return call_function(frame, callee, args, kwargs)
     if kind is Operator:
@@ -76,8 +77,8 @@ def call(frame: Frame, callee: Value, args: list[Value], kwargs: Keywords) -> Va
         return classes.instantiate(frame, callee, args, kwargs)
     if kind is Instance:
         return _call_instance(frame, callee, args, kwargs)
-    if kind is Unbound:
-        return call(frame, callee.function, args, kwargs)
+    if kind is Unbound or kind is Bound:
+        return call(frame, callee if kind is Bound else callee.function, args, kwargs)
     if kind is DType:
         return tensor_calls.by_name(frame, "_shapecheck.numpy_cast", callee, *args)
     settled = settle(frame.run, callee)
@@ -128,6 +129,8 @@ def call_function(
     run, node, scope = frame.run, function.node, function.scope
     run.spend(2)
     source = scope.module.source
+    if not node.body:
+        return None if source.is_prelude or node.name == "__init__" else Unknown()
     decorates = bool(args) and args[0] is run.decorated and source is not run.entry
     if decorates and definitions.leaves_unchanged(source, node, type(args[0]) is ClassValue):
         return args[0]  # such a decorator can be long, and a library's registries are open anyway
@@ -176,6 +179,7 @@ def _circumstances(frame: Frame, node: nodes.Function, values: Iterable[Value]) 
 
 def _recurses_blindly(frame: Frame, function: FunctionValue, bound: dict[str, Value]) -> bool:
     """Whether a recursion goes on only because its tests cannot be decided."""
+    frame.run.spend(frame.depth**2 // 8)
     objects, guards = _circumstances(frame, function.node, bound.values())
     earlier = [
         _circumstances(outer.caller, function.node, outer.arguments)

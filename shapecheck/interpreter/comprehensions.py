@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from shapecheck.interpreter import expressions, iteration, mappings, paths, variables
 from shapecheck.interpreter.joins import Widener, any_of
@@ -53,26 +54,26 @@ def closure_of(frame: Frame) -> Frame:
 
 
 def _clause(frame: Frame, node: nodes.Comprehension, level: int, iterable: Value) -> list[Value]:
-    clause = node.clauses[level]
-
     def produce(item: Value) -> list[Value]:
-        variables.assign(frame, clause.target, item)
-        return filtered(0)
+        variables.assign(frame, node.clauses[level].target, item)
+        return _filtered(frame, node, level, 0)
 
-    def filtered(position: int) -> list[Value]:
-        if position == len(clause.tests):
-            if level + 1 == len(node.clauses):
-                return [expressions.evaluate(frame, node.element)]
-            inner = expressions.evaluate(frame, node.clauses[level + 1].iterable)
-            return _clause(frame, node, level + 1, inner)
-        answer = expressions.test(frame, expressions.evaluate(frame, clause.tests[position]))
-        if isinstance(answer, bool):
-            return filtered(position + 1) if answer else []
-        guard = Guard(answer, paths.is_trusted(frame, answer))
-        return _perhaps(frame, guard, lambda: filtered(position + 1), conditional=True)
-
-    frame.node = clause.iterable
+    frame.node = node.clauses[level].iterable
     return gather(frame, iteration.consume(frame, iterable), produce)
+
+
+def _filtered(frame: Frame, node: nodes.Comprehension, level: int, position: int) -> list[Value]:
+    tests = node.clauses[level].tests
+    if position == len(tests):
+        if level + 1 == len(node.clauses):
+            return [expressions.evaluate(frame, node.element)]
+        inner = expressions.evaluate(frame, node.clauses[level + 1].iterable)
+        return _clause(frame, node, level + 1, inner)
+    rest = partial(_filtered, frame, node, level, position + 1)
+    answer = expressions.test(frame, expressions.evaluate(frame, tests[position]))
+    if isinstance(answer, bool):
+        return rest() if answer else []
+    return _perhaps(frame, Guard(answer, paths.is_trusted(frame, answer)), rest, conditional=True)
 
 
 def gather(frame: Frame, items: Items, produce: Callable[[Value], list[Value]]) -> list[Value]:

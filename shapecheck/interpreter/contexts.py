@@ -30,12 +30,15 @@ from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import ANY_FLOAT, DType, Kind
 from shapecheck.tensors.unknowns import Number, Unknown
 
-STEPS_PER_SCRIPT = 100_000
-STEPS_PER_FILE = 12_000
-STEPS_PER_NODE = 4
-STEPS_PER_CONTEXT = 12_000
+STEPS_PER_SCRIPT = 100_000  # for a function without parameters
+STEPS_PER_CLASS = 700
+STEPS_PER_FUNCTION = 400
+STEPS_WITHOUT_SHAPES = 200
+# What a file may spend beyond those. Its parsing counts too, so that an edit is answered quickly.
+SPARE_STEPS = 16_000
+STEPS_PER_NODE = 5
 LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
-MAX_BUILDERS = 2  # further builders in a file mostly repeat the first with other numbers
+MAX_BUILDERS = 1  # further builders in a file mostly repeat the first with other numbers
 
 
 class Explorer:
@@ -45,38 +48,46 @@ class Explorer:
         self.run = run
         self.module = module
         self.frame = modules.top_frame(run, module)
-        self.steps = STEPS_PER_FILE + STEPS_PER_NODE * module.source.tree.node_count
-        self.builders = 0
+        self.spare_steps = max(SPARE_STEPS - STEPS_PER_NODE * module.source.tree.node_count, 0)
 
     def explore(self) -> None:
         run = self.run
         self._distrust_globals()
         found = list(run.definitions.values())
+        defined = [cls for cls in found if type(cls) is ClassValue]
         functions = [f for f in found if type(f) is FunctionValue and f.scope.owner is None]
+        builders = [function for function in functions if _only_builds(function.node)]
         for function in functions:
             if _is_closed(function.node):
-                self._attempt(self._call_function, function, steps=STEPS_PER_SCRIPT)
-        for context in reversed(Context):
-            for cls in found:
-                if type(cls) is ClassValue:
-                    self._attempt(self._use_class, cls, context)
+                self._attempt(partial(self._call_function, function), STEPS_PER_SCRIPT, True)
+        for cls in defined:
+            self._attempt(partial(self._use_class, cls, Context.USUAL), STEPS_PER_CLASS)
         for function in functions:
-            if not _is_closed(function.node):
-                self._attempt(self._call_function, function)
+            if not _is_closed(function.node) and function not in builders:
+                self._attempt(partial(self._call_function, function), STEPS_PER_FUNCTION)
         for nested in list(run.definitions.values())[len(found) :]:
             if type(nested) is ClassValue:
-                self._attempt(self._use_class, nested, Context.GENERAL)
+                self._attempt(partial(self._use_class, nested, Context.USUAL), STEPS_PER_CLASS)
             elif nested.node not in run.visited and nested.scope.owner is None:
-                self._attempt(self._call_function, nested)
+                self._attempt(partial(self._call_function, nested), STEPS_PER_FUNCTION)
+        for function in builders[:MAX_BUILDERS]:
+            self._attempt(partial(self._call_function, function), 0)
+        for cls in defined:
+            self._attempt(partial(self._use_class, cls, Context.GENERAL), 0)
 
-    def _attempt(self, code: Callable[..., object], *args: Value, steps: int | None = None) -> None:
+    def _attempt(self, code: Callable[[], object], own_steps: int, at_once: bool = False) -> None:
+        """Try a context on steps of its own, and then on the file's spare ones."""
         run = self.run
-        run.steps = granted = steps or min(self.steps, STEPS_PER_CONTEXT)
+        granted = own_steps + self.spare_steps
+        if granted < STEPS_WITHOUT_SHAPES:
+            return
+        run.steps = granted if at_once else STEPS_WITHOUT_SHAPES + self.spare_steps // 10
+        run.reserve = granted - run.steps
         try:
-            self._transaction(lambda: code(*args))
+            self._transaction(code)
         except OutOfBudgetError:
             run.recorder.out_of_budget += 1
-        self.steps -= 0 if steps else granted - run.steps
+        self.spare_steps = min(self.spare_steps, max(run.steps + run.reserve, 0))
 
     def _transaction(self, code: Callable[[], object]) -> None:
         with paths.Fork(self.frame) as fork:
@@ -98,12 +109,8 @@ class Explorer:
             return
         if function.scope.function is not None:
             function = _with_unknown_closure(run, function)
-        takes_keywords = any(parameter.kind == "**" for parameter in node.parameters)
-        if takes_keywords and self.builders >= MAX_BUILDERS and _only_builds(node):
-            return
-        self.builders += takes_keywords and _only_builds(node)
         run.presumed = not _is_closed(node)
-        result = self._call(function, Context.USUAL if takes_keywords else Context.GENERAL)
+        result = self._call(function, Context.BUILDER if _only_builds(node) else Context.GENERAL)
         if is_layer(result):
             run.presumed = True
             self._distrust_attributes(result, run.visited)
@@ -118,21 +125,21 @@ class Explorer:
         initializer = self._raw(cls, "__init__")
         is_layer = is_layer_class(cls) or cls.is_open
         has_options = initializer is not None and differs_when_usual(initializer.node)
-        if not methods or (context is Context.USUAL and not (is_layer and has_options)):
+        if not methods or (context is Context.GENERAL and not (is_layer and has_options)):
             return
         run.presumed = True
         if is_layer:
             run.learn(DType, ANY_FLOAT)  # its owner may convert it to any floating dtype
         visited_before, run.visited = run.visited, set()
         try:
-            run.layer_depth = 0 if context is Context.GENERAL and has_options else LAYER_DEPTH
-            instance = self._construct(cls, initializer, context)
+            run.layer_depth = 0 if context is Context.GENERAL else LAYER_DEPTH
+            instance = self._construct(cls, initializer, context if is_layer else Context.GENERAL)
             self._distrust_attributes(instance, run.visited)
             self._distrust_overridden(instance)
             forward = self._raw(cls, "forward") if is_layer else None
             if forward is not None:
-                self._transaction(lambda: self._call(forward, context, instance))
-            for node in methods if context is Context.GENERAL else ():
+                self._transaction(lambda: self._call(forward, Context.GENERAL, instance))
+            for node in methods if context is Context.USUAL else ():
                 if node not in run.visited and node.name != "__init__":
                     self._transaction(partial(self._call_method, instance, node))
         finally:
@@ -151,7 +158,12 @@ class Explorer:
             if cls.lookup("__dataclass_fields__") is not MISSING or cls.is_open:
                 instance.cells[OPEN] = Unknown(from_caller=True)
             return instance
-        for name in self._overridden(cls):
+        placeholders = [
+            name
+            for name, value in cls.cells.items()
+            if value is None or (type(value) is int and value <= 0)
+        ]
+        for name in (*self._overridden(cls), *placeholders):
             instance.cells[name] = Unknown()
         try:
             self._call(initializer, context, instance)
@@ -240,7 +252,8 @@ def _is_closed(node: nodes.Function) -> bool:
 def _only_builds(node: nodes.Function) -> bool:
     """Whether a function just forwards settings to a call, as a model's builders do."""
     is_plain = all(isinstance(s, nodes.Assign | nodes.Return | nodes.Evaluate) for s in node.body)
-    return is_plain and all(p.default is not None or p.kind == "**" for p in node.parameters)
+    required = [parameter.kind for parameter in node.parameters if parameter.default is None]
+    return is_plain and required == ["**"]
 
 
 def _with_unknown_closure(run: Run, function: FunctionValue) -> FunctionValue:

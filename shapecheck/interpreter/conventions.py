@@ -9,6 +9,13 @@ _READS_ONLY = re.compile(
 )
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _MAKES_ACTIVATION = re.compile(r"(\w+_)?(act|activation)(_\w+)?")
+_FILLS_WEIGHTS = re.compile(
+    r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
+)
+
+
+def fills_weights(function: str) -> bool:
+    return _FILLS_WEIGHTS.fullmatch(function) is not None
 
 
 def reads_only(function: str) -> bool:

@@ -13,6 +13,7 @@ from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.interpreter import forgetting, modules, statements
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.contexts import Explorer
+from shapecheck.interpreter.paths import DEAD
 from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError, Run
 from shapecheck.interpreter.sources import InternalError, Loader, Options, SourceModule
 from shapecheck.interpreter.values import (
@@ -31,7 +32,7 @@ STEPS_FOR_TOP_LEVEL = 600_000
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
 for _name in (
-    "dicts intrinsics layers numbers records reflection regexes sequences text wrappers"
+    "dicts intrinsics iterators layers numbers records reflection regexes sequences text wrappers"
 ).split():
     importlib.import_module(f"shapecheck.interpreter.natives.{_name}")
 
@@ -77,7 +78,7 @@ def _run_top_level(run: Run, given: dict[str, Value]) -> ModuleValue:
     for statement in run.entry.tree.body:
         run.steps = max(run.steps, STEPS_AFTER_OVERRUN)
         try:
-            statements.execute(frame, [statement])
+            run.muted |= statements.execute(frame, [statement]) is DEAD
         except RaisedError:
             run.muted = 1  # the rest cannot be reached, but it still defines things
         except OutOfBudgetError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from shapecheck.interpreter import (
@@ -26,9 +27,12 @@ from shapecheck.interpreter.values import (
     OPEN,
     Condition,
     DictValue,
+    External,
     Instance,
     Keywords,
     ListValue,
+    ModuleValue,
+    Native,
     Value,
     is_constant,
 )
@@ -40,6 +44,7 @@ from shapecheck.tensors.unknowns import Number, Unknown
 
 MAX_TEXT = 20_000
 
+_STOP_EARLY = ("next", "any", "all")
 _SETTLED = CONSTANT_TYPES | {Instance, Tensor, Poly, tuple, ListValue, DictValue}
 
 
@@ -109,6 +114,10 @@ def _attribute(frame: Frame, node: nodes.Attribute) -> Value:
 
 
 def _subscript(frame: Frame, node: nodes.Subscript) -> Value:
+    if type(node.value) is nodes.Attribute and node.value.name == "__dict__":
+        owner, name = evaluate(frame, node.value.value), evaluate(frame, node.index)
+        if isinstance(owner, ModuleValue | External) and type(name) is str:
+            return attributes.get(frame, owner, name)
     frame.operands = operands = evaluate(frame, node.value), evaluate(frame, node.index)
     frame.node = node
     return subscripts.get_item(frame, *operands)
@@ -120,10 +129,19 @@ def _slice(frame: Frame, node: nodes.Slice) -> Value:
 
 def _call(frame: Frame, node: nodes.Call) -> Value:
     callee = HANDLERS[type(node.function)](frame, node.function)
-    args = evaluate_all(frame, node.args)
+    stops_early = type(callee) is Native and callee.name in _STOP_EARLY and _is_generator(node)
+    frame.run.muted += stops_early  # the generator is run to its end all the same
+    try:
+        args = evaluate_all(frame, node.args)
+    finally:
+        frame.run.muted -= stops_early
     kwargs = evaluate_keywords(frame, node.keywords) if node.keywords else {}
     frame.node, frame.operands = node, (callee, args, kwargs)
     return calls.call(frame, callee, args, kwargs)
+
+
+def _is_generator(call: nodes.Call) -> bool:
+    return any(type(arg) is nodes.Comprehension and arg.kind == "generator" for arg in call.args)
 
 
 def _unary(frame: Frame, node: nodes.Unary) -> Value:
@@ -150,17 +168,15 @@ def _boolean(frame: Frame, node: nodes.Boolean) -> Value:
     return paths.branch(frame, answer, lambda: evaluate(frame, node.right), lambda: left)
 
 
-def _compare(frame: Frame, node: nodes.Compare) -> Value:
-    def chain(left: Value, position: int) -> Value:
-        operator, operand = node.comparisons[position]
-        right = evaluate(frame, operand)
-        frame.node, frame.operands = node, (left, right)
-        result = comparisons.compare(frame, operator, left, right)
-        if position + 1 == len(node.comparisons):
-            return result
-        return choose(frame, result, lambda: chain(right, position + 1), lambda: False)
-
-    return chain(evaluate(frame, node.left), 0)
+def _compare(frame: Frame, node: nodes.Compare, left: Value = MISSING, position: int = 0) -> Value:
+    operator, operand = node.comparisons[position]
+    left = left if position else evaluate(frame, node.left)
+    right = evaluate(frame, operand)
+    frame.node, frame.operands = node, (left, right)
+    result = comparisons.compare(frame, operator, left, right)
+    if position + 1 == len(node.comparisons):
+        return result
+    return choose(frame, result, partial(_compare, frame, node, right, position + 1), lambda: False)
 
 
 def _conditional(frame: Frame, node: nodes.Conditional) -> Value:

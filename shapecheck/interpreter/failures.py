@@ -18,6 +18,7 @@ Call = tuple[str, Sequence[Any], dict[str, Any]]
 REMARK = "remark"  # the key of a fact that every finding on the path should mention
 MAX_FAILURES = 2000
 MAX_ORIGINS = 3
+WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
 
 
 def report(
@@ -53,7 +54,7 @@ def report(
         notes=tuple(pair for pair in _origins(violation, operands) if pair[0] != stack[-1]),
         details=tuple(details),
         help=violation.help,
-        presumed=run.presumed,
+        presumed=run.presumed and violation.code not in WRONG_EVEN_IF_IT_RUNS,
         rename=violation.rename if frame.visible is frame else None,
         replay=example.expression if example else None,
     )
@@ -76,7 +77,7 @@ def _origins(violation: ViolationError, operands: list[Any]) -> Iterator[tuple[S
     ]
     if violation.code is codes.VIEW_STRIDES:
         if tensors[0].reordered_at:
-            site, operator = tensors[0].reordered_at
+            site, operator = tensors[0].reordered_at[:2]
             reorders = any(word in operator for word in ("transpose", "permute", "swap", "move"))
             is_short = operator.rpartition(".")[2] in ("t", "T", "mT", "H", "mH")
             yield site, "reordered here" if reorders or is_short else "got its strides here"

@@ -5,13 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from shapecheck.interpreter import conventions
+from shapecheck.interpreter import conventions, inspection
 from shapecheck.interpreter.conditions import settle
-from shapecheck.interpreter.inspection import last_name
 from shapecheck.interpreter.naming import source_text
 from shapecheck.interpreter.run import Frame, Run
 from shapecheck.interpreter.values import (
     OPEN,
+    Bound,
     Choice,
     ClassValue,
     DictValue,
@@ -45,7 +45,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     if is_external and callee.is_result and len(args) == 1 and is_transparent_wrapper(callee.path):
         return args[0]
     is_read_only = is_external and callee.path.partition(".")[0] in READ_ONLY_LIBRARIES
-    name = last_name(frame.node) or ""
+    name = inspection.last_name(frame.node) or ""
     takes_one_tensor = len(args) == 1 and type(args[0]) is Tensor and not kwargs
     if takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name):
         tensor = run.current(args[0])
@@ -55,9 +55,34 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         if type(value) is Tensor:
             value.values = None
             _note_loss(frame, callee)
+        elif isinstance(value, Bound | FunctionValue):
+            _forget_effects(run, value)
         elif not is_read_only:
             forget(run, value)
     return External(callee.path, is_result=True) if is_external else Unknown()
+
+
+def _forget_effects(run: Run, callback: Bound | FunctionValue) -> None:
+    """Unknown code may call a callback at any time."""
+    function, receiver = callback, None
+    if isinstance(callback, Bound):
+        function, receiver = callback.function, callback.receiver
+    if isinstance(receiver, ListValue | DictValue):
+        forget(run, receiver)
+    if not isinstance(function, FunctionValue):
+        return
+    if isinstance(receiver, Instance):
+        for name in sorted(
+            inspection.attributes_written(function.scope.module.source, function.node)
+        ):
+            run.write(receiver.cells, name, Unknown())
+    rebound, changed = inspection.outer_effects(function.scope.module.source, function.node)
+    scope: Frame | None = function.scope
+    while scope is not None:
+        for name in filter(scope.cells.__contains__, rebound):
+            run.write(scope.cells, name, Unknown())
+        forget_containers(run, map(scope.cells.get, changed))
+        scope = scope.outer
 
 
 def _is_own_layer(frame: Frame) -> bool:

@@ -171,23 +171,33 @@ def run_with(frame: Frame, node: nodes.With) -> Value:
     kinds = [kind for manager in managers for kind in _possible_managers(frame, manager)]
     swallows = not all(map(_is_transparent, kinds))
     autocast = any(isinstance(kind, External) and "autocast" in kind.path for kind in kinds)
-    if swallows:
-        run.handlers.append((frame, frozenset({ANY_EXCEPTION})))
     run.autocast += autocast
     try:
-        result = statements.execute(frame, node.body)
-    except RaisedError:
-        if not swallows:
-            raise
-        result = None
+        result = _swallowing(frame, node.body) if swallows else statements.execute(frame, node.body)
     finally:
         run.autocast -= autocast
-        if swallows:
-            run.handlers.pop()
     for manager in reversed(managers):
         if isinstance(manager, Instance):
             calls.call_method(frame, manager, "__exit__", None, None, None)
     return result
+
+
+def _swallowing(frame: Frame, body: list[nodes.Statement]) -> Value:
+    """Run a block that may stop anywhere, with the code after it going on."""
+    run = frame.run
+    hazards = run.hazards
+    run.handlers.append((frame, frozenset({ANY_EXCEPTION})))
+    try:
+        with Fork(frame) as fork:
+            guard = Guard(Condition(Unknown()), trusted=True)
+            path = fork.follow(guard, lambda: statements.execute(frame, body))
+            is_certain = run.hazards == hazards
+            fork.finish(
+                path.writes if is_certain else paths.join_writes(Joiner(run), {}, path.writes)
+            )
+    finally:
+        run.handlers.pop()
+    return DEAD if path.value is DEAD else None
 
 
 def _possible_managers(frame: Frame, manager: Value) -> list[Value]:

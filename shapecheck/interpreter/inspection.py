@@ -13,7 +13,13 @@ from shapecheck.syntax import nodes
 
 T = TypeVar("T")
 
-MUTATORS = frozenset(
+MIN_TABLE_ROWS = 5
+
+RESHAPERS = frozenset(
+    "add_module register_buffer register_forward_hook register_forward_pre_hook register_module "
+    "register_parameter resize_ resize_as_ set_ squeeze_ t_ transpose_ unsqueeze_".split()
+)
+MUTATORS = RESHAPERS | frozenset(
     (
         "add append appendleft clear extend insert pop popitem remove reverse setdefault sort "
         "update"
@@ -21,6 +27,7 @@ MUTATORS = frozenset(
 )
 
 
+_COMPOUND = frozenset({nodes.If, nodes.For, nodes.While, nodes.With, nodes.Try, nodes.Match})
 _LEAVES = frozenset({str, int, float, bool, type(None), nodes.Name, nodes.Constant})
 
 
@@ -57,48 +64,53 @@ def statements_in(block: list[nodes.Statement]) -> Iterator[nodes.Statement]:
     """The statements of one scope, in order, with those inside compound ones."""
     for statement in block:
         yield statement
-        match statement:
-            case nodes.If() | nodes.For() | nodes.While():
-                yield from statements_in(statement.body + statement.orelse)
-            case nodes.With(body=body):
-                yield from statements_in(body)
-            case nodes.Try(body=body, handlers=handlers, orelse=orelse, final=final):
-                recovery = [inner for handler in handlers for inner in handler.body]
-                yield from statements_in(body + recovery + orelse + final)
-            case nodes.Match(cases=cases):
-                yield from statements_in([inner for case in cases for inner in case.body])
+        if type(statement) in _COMPOUND:
+            yield from statements_in(_inner_statements(statement))
 
 
-def targets_of(statement: nodes.Statement) -> Iterator[nodes.Node]:
+def _inner_statements(statement: nodes.Statement) -> list[nodes.Statement]:
+    match statement:
+        case nodes.If() | nodes.For() | nodes.While():
+            return statement.body + statement.orelse
+        case nodes.With(body=body):
+            return body
+        case nodes.Try(body=body, handlers=handlers, orelse=orelse, final=final):
+            return body + [inner for handler in handlers for inner in handler.body] + orelse + final
+        case nodes.Match(cases=cases):
+            return [inner for case in cases for inner in case.body]
+    return []
+
+
+def targets_of(statement: Any) -> list[nodes.Node]:
     """The names, attributes and subscripts that a statement itself assigns or deletes."""
-    pending: list[nodes.Node] = []
-    match statement:
-        case nodes.Assign(targets=targets) | nodes.Delete(targets=targets):
-            pending += targets
-        case nodes.Annotated(value=None):
-            pass
-        case nodes.Annotated(target=t) | nodes.Augmented(target=t) | nodes.For(target=t):
-            pending.append(t)
-        case nodes.With(items=items):
-            pending += (target for _, target in items if target)
-    while pending:
-        target = pending.pop()
-        if isinstance(target, nodes.Display):
-            pending += target.items
-        elif isinstance(target, nodes.Starred):
-            pending.append(target.value)
+    kind = type(statement)
+    if kind is nodes.Assign or kind is nodes.Delete:
+        return _flattened(statement.targets)
+    if kind in (nodes.Augmented, nodes.For) or (kind is nodes.Annotated and statement.value):
+        return _flattened([statement.target])
+    return (
+        _flattened([target for _, target in statement.items if target])
+        if kind is nodes.With
+        else []
+    )
+
+
+def _flattened(targets: list[Any]) -> list[nodes.Node]:
+    flat: list[nodes.Node] = []
+    for target in targets:
+        if type(target) is nodes.Display:
+            flat += _flattened(target.items)
         else:
-            yield target
+            flat.append(target.value if type(target) is nodes.Starred else target)
+    return flat
 
 
-def bound_names(statement: nodes.Statement) -> Iterator[str]:
-    match statement:
-        case nodes.Function(name=name) | nodes.Class(name=name):
-            yield name
-        case nodes.Import(names=names) | nodes.ImportFrom(names=names):
-            yield from (alias or name.partition(".")[0] for name, alias in names)
-        case _:
-            yield from (t.name for t in targets_of(statement) if isinstance(t, nodes.Name))
+def bound_names(statement: nodes.Statement) -> list[str]:
+    if isinstance(statement, nodes.Function | nodes.Class):
+        return [statement.name]
+    if isinstance(statement, nodes.Import | nodes.ImportFrom):
+        return [alias or name.partition(".")[0] for name, alias in statement.names]
+    return [target.name for target in targets_of(statement) if type(target) is nodes.Name]
 
 
 def changed_objects(statement: nodes.Statement) -> Iterator[nodes.Node]:
@@ -106,11 +118,10 @@ def changed_objects(statement: nodes.Statement) -> Iterator[nodes.Node]:
     for target in targets_of(statement):
         if isinstance(target, nodes.Attribute | nodes.Subscript):
             yield target.value
-    match statement:
-        case nodes.Evaluate(value=call) | nodes.Assign(value=call) | nodes.Return(value=call):
-            function = call.function if isinstance(call, nodes.Call) else None
-            if isinstance(function, nodes.Attribute) and function.name in MUTATORS:
-                yield function.value
+    call = getattr(statement, "value", None)
+    function = call.function if type(call) is nodes.Call else None
+    if type(function) is nodes.Attribute and function.name in MUTATORS:
+        yield function.value
 
 
 def root_name(node: nodes.Node) -> str | None:
@@ -140,10 +151,14 @@ def definitions_in(block: list[nodes.Statement]) -> Iterator[nodes.Function | no
 def globals_changed_by_functions(module: SourceModule) -> frozenset[str | None]:
     return frozenset(
         root_name(changed)
-        for definition in definitions_in(module.tree.body)
+        for definition in all_definitions(module)
         for statement in statements_in(definition.body)
         for changed in changed_objects(statement)
     )
+
+
+def _is_member(node: nodes.Node) -> bool:
+    return isinstance(node, nodes.Attribute) and isinstance(node.value, nodes.Name)
 
 
 @kept
@@ -153,7 +168,7 @@ def attributes_written(module: SourceModule, method: nodes.Function) -> frozense
     written = set()
     for statement in statements_in(method.body):
         for node in (*targets_of(statement), *changed_objects(statement)):
-            while isinstance(node, nodes.Subscript):
+            while isinstance(node, nodes.Subscript | nodes.Attribute) and not _is_member(node):
                 node = node.value
             match node:
                 case nodes.Attribute(value=nodes.Name(name=name)) if name == receiver:
@@ -187,8 +202,31 @@ def calls_by_name(module: SourceModule) -> dict[str | None, list[nodes.Call]]:
 
 
 @kept
+def defines_attributes(module: SourceModule, name: str) -> bool:
+    """Whether a function of this name in the module writes attributes of its first argument."""
+    return any(
+        isinstance(node, nodes.Function) and node.name == name and attributes_written(module, node)
+        for node in all_definitions(module)
+    )
+
+
+@kept
+def all_definitions(module: SourceModule) -> list[nodes.Function | nodes.Class]:
+    return list(definitions_in(module.tree.body))
+
+
+@kept
+def outer_effects(module: SourceModule, function: nodes.Function) -> tuple[list[str], list[str]]:
+    """The outer names that a function rebinds, and the names whose contents it changes."""
+    inner = list(statements_in(function.body))
+    rebound = [name for s in inner if isinstance(s, nodes.Declare) for name in s.names]
+    changed = (root_name(node) for statement in inner for node in changed_objects(statement))
+    return rebound, list(filter(None, changed))
+
+
+@kept
 def method_names(module: SourceModule) -> frozenset[str]:
-    classes = (d for d in definitions_in(module.tree.body) if isinstance(d, nodes.Class))
+    classes = (d for d in all_definitions(module) if isinstance(d, nodes.Class))
     return frozenset(s.name for cls in classes for s in cls.body if isinstance(s, nodes.Function))
 
 
@@ -201,6 +239,18 @@ def imported_roots(module: SourceModule) -> frozenset[str]:
         elif isinstance(statement, nodes.ImportFrom) and not statement.level:
             roots.add(statement.module.partition(".")[0])
     return frozenset(roots)
+
+
+def defines_table(node: nodes.Assign) -> bool:
+    """Whether a statement names a long dict of records, which can wait until it is read."""
+    value = node.value
+    table = value.args[0] if type(value) is nodes.Call and len(value.args) == 1 else value
+    return (
+        all(type(target) is nodes.Name for target in node.targets)
+        and type(table) is nodes.Dict
+        and len(table.items) >= MIN_TABLE_ROWS
+        and all(type(row) is nodes.Call and not row.args for _, row in table.items)
+    )
 
 
 def returned(function: nodes.Function) -> list[nodes.Expression | None]:

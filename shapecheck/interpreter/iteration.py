@@ -11,6 +11,7 @@ from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
     Choice,
+    ClassValue,
     DictValue,
     Instance,
     Items,
@@ -48,6 +49,8 @@ def items_of(frame: Frame, value: Value) -> Items:
         return _rows(frame, value)
     if type(value) is Instance:
         return _items_of_instance(frame, value)
+    if type(value) is ClassValue and "_members_" in value.cells:
+        return items_of(frame, value.cells["_members_"])
     if type(value) is Choice:
         return _items_of_choice(frame, value)
     if isinstance(value, Unknown):

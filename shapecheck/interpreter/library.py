@@ -71,7 +71,8 @@ def known(run: Run, dotted: str) -> Value:
 def attribute_of(frame: Frame, owner: External, name: str) -> Value:
     if owner.is_result:
         return External(owner.path, is_result=True)
-    return resolve(frame.run, f"{owner.path}.{name}")
+    dotted = f"{owner.path}.{name}"
+    return frame.run.library.get(dotted) or resolve(frame.run, dotted)
 
 
 def _operator(run: Run, path: str) -> Value:

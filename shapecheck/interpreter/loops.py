@@ -9,7 +9,7 @@ from shapecheck.interpreter import expressions, iteration, paths, statements, va
 from shapecheck.interpreter.joins import Widener, any_of
 from shapecheck.interpreter.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.run import Frame, Guard
-from shapecheck.interpreter.values import Condition, Items, Role, Value
+from shapecheck.interpreter.values import Condition, Items, ListValue, Role, Value
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import opaque
 from shapecheck.tensors.tensor import unknown_tensor
@@ -34,6 +34,9 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
     def loop() -> Value:
         if each(frame, items, one_round) is DEAD:
             return DEAD
+        is_list = type(iterable) is ListValue and not iterable.is_iterator
+        if is_list and len(iterable.items) > len(items):  # a queue that its own loop fills
+            _widen_over(frame, Many(conditional=True), one_round)
         return statements.execute(frame, node.orelse)
 
     return Junction(frame).gather(loop)

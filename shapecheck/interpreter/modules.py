@@ -84,6 +84,8 @@ def top_frame(run: Run, module: ModuleValue) -> Frame:
 
 def read_global(frame: Frame, name: str) -> Value:
     module = frame.module
+    if name in module.settled and not module.running and name in module.cells:
+        return module.cells[name]
     if module.is_lazy and (module.running or name not in module.settled):
         value = _own(frame.run, module, name)
     else:
@@ -128,7 +130,9 @@ def _own(run: Run, module: ModuleValue, name: str) -> Value:
         if name not in module.settled:
             module.settled.add(name)
             if binders and not run.at_import_time(partial(_bind, run, module, name, index), False):
-                module.cells[name] = Unknown()
+                module.cells[name] = Unknown(
+                    name, from_caller=name in module.source.tree.global_names
+                )
     return module.cells.get(name, MISSING)
 
 

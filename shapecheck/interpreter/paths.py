@@ -61,7 +61,7 @@ class Fork:
             value = code()
         except RaisedError as raised:
             self.run.hazards += 1
-            value = raised
+            value = raised.with_traceback(None)
         finally:
             self.frame.guards.pop()
         return Path(self.take_back(), value)

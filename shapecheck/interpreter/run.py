@@ -64,7 +64,7 @@ class Frame:
     __slots__ = (
         "arguments", "caller", "cells", "declared", "depth", "function", "guards", "is_entry",
         "junctions", "module", "names", "node", "operands", "outer", "owner", "rounds", "run",
-        "visible", "yields",
+        "yields",
     )  # fmt: skip
 
     def __init__(
@@ -76,9 +76,6 @@ class Frame:
         self.outer = outer
         self.caller = caller
         self.depth: int = caller.depth + 1 if caller else 0
-        self.visible: Frame | None = (
-            self if not module.source.is_prelude else caller.visible if caller else None
-        )
         self.node: nodes.Node | None = None  # the operation in progress
         self.operands: Any = ()
         self.function: FunctionValue | None = None
@@ -93,8 +90,15 @@ class Frame:
         self.names: dict[str, object] | None = None  # axes bound by shape annotations
 
     @property
+    def visible(self) -> Frame | None:
+        """The nearest frame that is not the prelude's."""
+        frame: Frame | None = self
+        while frame is not None and frame.module.source.is_prelude:
+            frame = frame.caller
+        return frame
+
+    @property
     def site(self) -> Site | None:
-        """The operation in progress in the nearest frame that is not the prelude's."""
         frame = self.visible
         return (frame.module.source.path, frame.node.id) if frame and frame.node else None
 
@@ -133,6 +137,7 @@ class Run(Scope):
         self.ranged: list[Tensor] = []  # tensors whose range of values is claimed
 
         self.steps = 0
+        self.reserve = 0
         self.binding_steps = STEPS_FOR_ALL_BINDINGS
         self.frame: Frame | None = None
         self.active: dict[nodes.Function, int] = {}  # how often each is on the stack
@@ -188,6 +193,12 @@ class Run(Scope):
         self.steps -= steps
         if self.steps < 0:
             raise OutOfBudgetError
+
+    def earn(self, steps: int) -> None:
+        """Draw on the reserve. Only code that keeps producing shapes gets the whole budget."""
+        steps = min(steps, self.reserve)
+        self.reserve -= steps
+        self.steps += steps
 
     def derive(self, operator: str, *operands: Value, name: str | None = None) -> Unknown:
         key = (operator, *map(_identity, operands))

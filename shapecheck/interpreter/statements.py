@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from shapecheck.interpreter import (
     annotated,
     arithmetic,
     attributes,
+    conventions,
     definitions,
     expressions,
     handlers,
+    inspection,
     loops,
     modules,
     patterns,
@@ -21,7 +24,7 @@ from shapecheck.interpreter import (
 from shapecheck.interpreter.conditions import assume
 from shapecheck.interpreter.paths import DEAD
 from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError
-from shapecheck.interpreter.values import MISSING, Value
+from shapecheck.interpreter.values import MISSING, Lazy, Value
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
 
@@ -38,11 +41,28 @@ def execute(frame: Frame, block: list[nodes.Statement]) -> Value:
 
 
 def _evaluate(frame: Frame, node: nodes.Evaluate) -> None:
+    if frame.run.presumed and _only_fills_weights(frame, node.value):
+        return
     expressions.evaluate(frame, node.value)
 
 
+def _only_fills_weights(frame: Frame, node: nodes.Expression) -> bool:
+    """Such a call is long and changes no shape. What it calls is checked on its own."""
+    name = inspection.last_name(node) if type(node) is nodes.Call else None
+    return (
+        name is not None
+        and conventions.fills_weights(name)
+        and not inspection.defines_attributes(frame.module.source, name)
+    )
+
+
 def _assign(frame: Frame, node: nodes.Assign) -> None:
-    value = expressions.evaluate(frame, node.value)
+    if frame.outer is None and frame.is_entry and inspection.defines_table(node):
+        value = Lazy(
+            partial(expressions.evaluate, modules.top_frame(frame.run, frame.module), node.value)
+        )
+    else:
+        value = expressions.evaluate(frame, node.value)
     for target in node.targets:
         variables.assign(frame, target, value, node.id)
 

@@ -67,7 +67,9 @@ def get_item(frame: Frame, owner: Value, index: Value) -> Value:
         except (IndexError, ValueError, OverflowError):
             return handlers.python_error(frame, "IndexError")
     if type(owner) is ClassValue:
-        return owner if owner.lookup("_members_") is MISSING else Unknown()
+        if "_members_" not in owner.cells:
+            return owner
+        return owner.cells.get(index, Unknown()) if type(index) is str else Unknown()
     if type(owner) is External:
         return annotated.subscripted(frame, owner, index)
     if not isinstance(owner, Unknown):

@@ -26,13 +26,16 @@ from shapecheck.interpreter.values import (
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.registry import Form, Rule, all_rules
 from shapecheck.rules.require import ViolationError
-from shapecheck.rules.silent import WATCHED, watch
+from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
 from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
+from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 STEPS_PER_OPERATION = 6
+STEPS_EARNED = 50
+STEPS_FOR_NEW_GROUND = 30  # so that the budget grows with what is checked
 MAX_NESTING = 8
 
 _AS_THEY_ARE = CONSTANT_TYPES | {Poly, DType, Device, MemoryFormat, range}
@@ -44,6 +47,8 @@ class Origin(NamedTuple):
 
     site: Site
     operator: str
+    source: Origin | None = None  # of the operand that it was made from
+    keeps_shape: bool = False  # only the dtype changed here
 
 
 def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
@@ -93,6 +98,8 @@ def apply(
         return _lift(frame, name, undecided(rules, values).result, [])
     run.frame = frame
     try:
+        if name in FORESEEN:
+            foresee(name, values)
         outcome = apply_rules(rules, values, named)
         if name in WATCHED and outcome.decided:
             watch(name, values, outcome.result)
@@ -119,15 +126,20 @@ def _keep_books(
     else:
         is_checked = True
         run.hazards += run.presumed
+    if run.reserve and type(outcome.result) is Tensor and outcome.result.known_tail:
+        run.earn(STEPS_EARNED)
     if run.warnings:
         failures.report_warnings(frame, call)
     elif site is not None and operands:
         if not run.presumed and is_checked:
             run.recorder.succeeded.add(site)
-        if not operands[0].layout.assumed and operands[0].layout.options != ():
+        layout = getattr(outcome.result, "layout", OPAQUE)
+        if not layout.assumed and layout.options != ():
             run.recorder.passed_with_known_layout.add(site)
     if site is not None and site[0] == run.entry.path and (operands or not outcome.decided):
         operations = run.recorder.operations
+        if is_checked and not operations.get(site[1]):
+            run.steps += STEPS_FOR_NEW_GROUND
         operations[site[1]] = is_checked or operations.get(site[1], False)
 
 
@@ -218,9 +230,10 @@ def _new_tensor(frame: Frame, name: str, result: Tensor, operands: list[Tensor])
         run.ranged.append(tensor)
     if site is None:
         return tensor
-    here = Origin(site, name)
     dims = tensor.dims
-    alike = (t for t in operands if t.origin and t.dtype is result.dtype and t.dims == dims)
+    kept = [operand for operand in operands if operand.dims == dims]
+    here = Origin(site, name, (kept or operands)[0].origin if operands else None, bool(kept))
+    alike = (t for t in kept if t.origin and t.dtype is result.dtype)
     tensor.origin = next((operand.origin for operand in alike), here)
     if tensor.layout.options:
         strided = (t.reordered_at for t in operands if t.reordered_at and t.layout.options)

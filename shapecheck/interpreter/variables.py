@@ -10,6 +10,7 @@ from shapecheck.interpreter.values import (
     MISSING,
     Cells,
     Choice,
+    External,
     Items,
     Lazy,
     Value,
@@ -34,8 +35,8 @@ def read(frame: Frame, node: nodes.Name) -> Value:
     else:
         value = modules.read_global(frame, name)
     if type(value) is Lazy:
-        value = run.force(value)
-    if isinstance(value, Unknown):
+        value = value.value if value.compute is None else run.force(value)
+    if isinstance(value, Unknown) and type(value) is not External:
         value = settle(run, value)
         if type(value) is Choice and Lazy in (type(value.yes), type(value.no)):
             value = modules.force_arms(run, value)

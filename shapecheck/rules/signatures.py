@@ -8,6 +8,7 @@ it makes the result unknown. `*args` also takes a single sequence, by position o
 from __future__ import annotations
 
 import inspect
+import re
 import types
 import typing
 from collections.abc import Callable, Sequence
@@ -24,6 +25,8 @@ from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unkn
 
 IGNORED_KEYWORDS = {"device", "generator", "non_blocking", "pin_memory", "requires_grad"}
 KEYWORD_ALIASES = {"axis": "dim", "keepdims": "keepdim"}
+
+_WIDTH_NAME = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 
 
 class MisfitError(Exception):
@@ -125,11 +128,16 @@ def _variadic_converter(hint: Any) -> Converter:
         if len(values) == 1 and not takes_anything:
             if isinstance(values[0], tuple | list | range):
                 return convert_all(values[0], guesses)
-            if isinstance(values[0], Unknown) and not values[0].is_number:
+            if isinstance(values[0], Unknown) and not _is_one_size(values[0]):
                 raise UndecidedError
         return convert_all(values, guesses)
 
     return convert
+
+
+def _is_one_size(value: Unknown) -> bool:
+    """A lone argument may be a whole shape, unless it is a number or is named as one width."""
+    return value.is_number or bool(value.from_caller and _WIDTH_NAME.search(value.name or ""))
 
 
 def _sequence_converter(element: Any) -> Converter:

@@ -16,6 +16,7 @@ from shapecheck.syntax.limits import check_cells, check_limits
 from shapecheck.syntax.native import parse_natively
 from shapecheck.syntax.nodes import Tree
 from shapecheck.syntax.positions import locate
+from shapecheck.syntax.sharing import shared_punctuation
 from shapecheck.syntax.statements import Lowering
 from shapecheck.syntax.text import Content, bare_code
 
@@ -64,7 +65,8 @@ class ParsedFile:
 def parse(text: str) -> cst.Module:
     check_limits(text)
     try:
-        return cst.parse_module(text)
+        with shared_punctuation():
+            return cst.parse_module(text)
     except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as refusal:  # a panic in LibCST's Rust code is no Exception

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 
-from shapecheck.interpreter import calls, forgetting, iteration
-from shapecheck.interpreter.natives import iterators  # noqa: F401 (it registers itself)
+from shapecheck.interpreter import calls, forgetting, inspection, iteration
 from shapecheck.interpreter.natives.layers import is_layer
 from shapecheck.interpreter.natives.sequences import fold
 from shapecheck.interpreter.natives.table import NATIVES, native
@@ -14,6 +13,7 @@ from shapecheck.interpreter.values import (
     Bound,
     Choice,
     DictValue,
+    External,
     FunctionValue,
     Instance,
     ListValue,
@@ -21,7 +21,9 @@ from shapecheck.interpreter.values import (
     Value,
     has_runs,
 )
+from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Device
+from shapecheck.tensors.facts import doubt
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -35,6 +37,8 @@ _TRANSPARENT = (
     "torch.autograd.function.once_differentiable typing.no_type_check typing.overload "
     "typing.override typing.runtime_checkable enum.unique"
 )
+
+_WATCHERS = frozenset({"datetime", "logger", "logging", "print", "time"})
 
 
 @native(_TRANSPARENT, takes_runs=True)
@@ -81,6 +85,40 @@ def _checkpoint_sequential(
     apply = Native("apply", lambda frame, value, function: calls.call(frame, function, [value], {}))
     steps = iteration.items_of(frame, functions)
     return Unknown() if has_runs(steps) else fold(frame, apply, steps, input)
+
+
+@native("torch.cuda.is_available")
+def _has_gpu(frame: Frame) -> Value:
+    """Whoever runs the code chooses the machine, so each answer is one that can happen."""
+    return frame.run.derive("not", frame.run.derive("no gpu"))
+
+
+@native("torch.cuda.device_count")
+def _gpu_count(frame: Frame) -> Value:
+    count = frame.run.derive("int", "gpus")
+    doubt(count.as_size())
+    return count
+
+
+@native("contextlib.contextmanager")
+def _contextmanager(frame: Frame, function: Value) -> Value:
+    """A manager that only times or logs its block neither changes nor swallows anything."""
+    if type(function) is not FunctionValue:
+        return Unknown()
+    for part in inspection.walk(function.node.body):
+        if (
+            isinstance(part, nodes.With | nodes.Declare | nodes.Return)
+            or (isinstance(part, nodes.Try) and part.handlers)
+            or (
+                isinstance(part, nodes.Call)
+                and inspection.root_name(part.function) not in _WATCHERS
+            )
+        ):
+            return Unknown()
+    statements = inspection.statements_in(function.node.body)
+    if any(True for statement in statements for _ in inspection.changed_objects(statement)):
+        return Unknown()
+    return External("builtins.manager", is_result=True)
 
 
 def _switched_off(frame: Frame, /, *args: Value) -> bool:
