@@ -83,3 +83,4 @@ COINCIDENT_SIZES = _code(
     905, "coincident-sizes", "The code works only if two unrelated sizes are equal.", False
 )
 MISSING_TRANSPOSE = _code(906, "missing-transpose", "A product sums a length against a width.")
+DROPPED_KEEPDIM = _code(907, "dropped-keepdim", "A reduced tensor lines up with the wrong axes.")

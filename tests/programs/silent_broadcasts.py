@@ -34,6 +34,11 @@ def targets_stored_as_a_column():
     regressor(inputs).squeeze(1) - column  # warning: SHP902
 
 
+def both_sides_adapted():
+    column = targets.unsqueeze(1)
+    regressor(inputs).squeeze() - column  # warning: SHP902
+
+
 def one_mistake_in_several_terms():
     chance = regressor(inputs).sigmoid()
     hits = targets * chance.log()  # warning: SHP902
@@ -61,6 +66,10 @@ def outer_differences():
     scores = regressor(inputs).squeeze(1)
     scores[:, None] - scores
     scores.unsqueeze(1) - targets
+    others = regressor(inputs + 1)
+    others.view(-1, 1) - scores
+    column = others.squeeze(1).unsqueeze(1)
+    column - scores
     targets.view(-1, 1) - scores
     labels.reshape(8, 1).float() == labels
 

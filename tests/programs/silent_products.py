@@ -1,4 +1,4 @@
-"""Products that need two unrelated sizes to be equal."""
+"""Operations that need two unrelated sizes to be equal."""
 
 # select: SHP905
 
@@ -72,3 +72,21 @@ def projected(x, width: int):
 # run: m(x), m.keys_not_transposed(x), m.values_transposed(x), m.across_channels(x)
 # run: m.declared_square(x), Perceptron(8, 8)(x), square(x[..., :4]), checked_square(x[..., :4])
 # run: two_arguments(x[0], x[0].t()), projected(x[0], 8)
+
+
+def centered(x):
+    batch, length, width = x.shape
+    x - x.mean(dim=-1, keepdim=True), x - x.mean(dim=0)
+    return x - x.mean(dim=-1)  # warning: SHP907
+
+
+def scaled_columns(adjacency):
+    rows, columns = adjacency.shape
+    return adjacency / adjacency.sum(dim=1)
+
+
+def unit_vector(x: torch.Tensor):
+    return x / x.norm(dim=-1)
+
+
+# run: centered(torch.ones(3, 3, 3)), scaled_columns(torch.ones(3, 3)), unit_vector(torch.ones(3))

@@ -70,6 +70,11 @@ def shift_without_padding(x):
     return x.reshape(size[0], size[2], size[1])[:, 1:]
 
 
+def shift_for_each_head(scores):
+    batch, heads, queries, keys = scores.shape
+    return scores.reshape(batch, heads, keys, queries)[:, :, 1:]
+
+
 def stack_frames(x):
     batch, length, width = x.shape
     return x.reshape(batch, length // 2, 2 * width), x.view(batch * length, 1, width)
@@ -92,4 +97,5 @@ def sizes_that_reappear_by_chance():
 # run: pixel_shuffle(torch.ones(2, 8, 3, 5), 2), windows_and_back(torch.ones(2, 4, 6, 3), 2)
 # run: channel_shuffle(torch.ones(2, 6, 3, 3), 2), relative_shift(torch.ones(2, 3, 5))
 # run: shift_without_padding(torch.ones(2, 3, 5)), stack_frames(torch.ones(2, 4, 3))
+# run: shift_for_each_head(torch.ones(2, 3, 4, 5))
 # run: one_table_for_a_batch_of_one(torch.ones(1, 4, 3))

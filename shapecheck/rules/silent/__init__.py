@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapecheck.rules.registry import spellings
-from shapecheck.rules.silent.coincidences import check_product as foresee
+from shapecheck.rules.silent.coincidences import check_product, check_reduced
 from shapecheck.rules.silent.outer import check_arithmetic, check_loss
 from shapecheck.rules.silent.scrambling import check_reshape
 
@@ -21,12 +21,19 @@ _ARITHMETIC = "add sub subtract mul div eq ne __add__ __sub__ __mul__ __truediv_
 _LOSSES = "F.mse_loss F.l1_loss F.smooth_l1_loss F.huber_loss"
 
 # `foresee` runs before an operator's rule has learned anything, and `watch` after it has succeeded.
-FORESEEN = frozenset(_spelt("matmul __matmul__ mm bmm F.linear"))
+FORESEEN: dict[str, Callable[[str, Sequence[Any]], None]] = {
+    **dict.fromkeys(_spelt("matmul __matmul__ mm bmm F.linear"), check_product),
+    **dict.fromkeys(_spelt("sub div mul __sub__ __truediv__ __mul__"), check_reduced),
+}
 WATCHED: dict[str, Callable[[str, Sequence[Any], Any], None]] = {
     **dict.fromkeys(_spelt(_ARITHMETIC), check_arithmetic),
     **dict.fromkeys(_spelt(_LOSSES), check_loss),
     **dict.fromkeys(_spelt("Tensor.view reshape"), check_reshape),
 }
+
+
+def foresee(name: str, args: Sequence[Any]) -> None:
+    FORESEEN[name](name, args)
 
 
 def watch(name: str, args: Sequence[Any], result: Any) -> None:

@@ -17,7 +17,8 @@ _COMPARING = frozenset("sub subtract rsub eq ne".split())
 # These leave an axis of size 1 that nobody asked for.
 _PREDICTING = frozenset("linear bilinear matmul mm addmm mv gather embedding multinomial".split())
 _CHOOSING = frozenset("argmax argmin max min topk".split())
-_REGROUPING = frozenset("squeeze flatten ravel view reshape getitem select t T".split())
+_ADDING_AN_AXIS = frozenset("reshape unsqueeze view".split())
+_REGROUPING = _ADDING_AN_AXIS | frozenset("squeeze flatten ravel getitem select t T".split())
 _LOADING = frozenset("tensor as_tensor from_numpy FloatTensor Tensor collate stack".split())
 _COUNTING = frozenset("arange linspace logspace".split())
 _CONSTANT = frozenset("zeros ones full empty".split())
@@ -62,12 +63,17 @@ def _is_accident(column: Tensor, vector: Tensor, is_comparing: bool) -> bool:
     is_grid = operator_of(vector_root) in _COUNTING
     if vector.is_registered or is_grid or _is_flattened(column, vector):
         return False
+    name = scope().name_of(column) or ""
+    if ".view(" in name or ".reshape(" in name:  # asked for, even if it was a column already
+        return False
     if made_by in _PREDICTING:
         return is_comparing or operator_of(vector_root) not in _CONSTANT
     if made_by in _CHOOSING:
         return is_comparing and column.dtype.kind is Kind.INTEGER
     # Targets that were stored as a column, against predictions that were flattened.
     is_stored = made_by in _LOADING or made_by in ("randn", "rand") or _is_from_numpy(column)
+    if made_by in _ADDING_AN_AXIS and operator_of(_root(column)) not in _PREDICTING:
+        is_stored = name.isidentifier()  # and not made on the spot
     return is_comparing and is_stored and operator_of(vector_root) in _PREDICTING
 
 

@@ -113,9 +113,12 @@ def _may_be_shift(input: Tensor, old: Shape, new: Shape) -> bool:
     if len(old) != len(new) or set(old) != set(new):
         return False
     swapped = [size for size, other in zip(old, new, strict=True) if size != other]
+    sources = [{part.source for part in symbols_in(size)} for size in swapped]
+    is_scores = input.ndim == 4 and old[:2] == new[:2] and all(s == {Source.AXIS} for s in sources)
     steps = [operator_of(origin) for origin in history(input)]
     return (
-        not _BEFORE_A_SHIFT.isdisjoint(steps[:1])
+        is_scores
+        or not _BEFORE_A_SHIFT.isdisjoint(steps[:1])
         or steps[:2] in _WITHIN_A_SHIFT
         or any("?" in str(size) for size in swapped)
     )
