@@ -4,6 +4,8 @@ from typing import Any
 
 import _shapecheck
 
+SUPPRESS = "==SUPPRESS=="
+
 
 class Namespace:
     def __init__(self, **kwargs: Any) -> None:
@@ -13,6 +15,17 @@ class Namespace:
         return key in self.__dict__
 
 
+class _Action:
+    def __init__(self, defaults: dict[str, Any], dest: str) -> None:
+        self.__dict__.update(_defaults=defaults, dest=dest)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._defaults[self.dest] = _shapecheck.unknown()
+
+    def __getattr__(self, name: str) -> Any:
+        return _shapecheck.unknown()
+
+
 class BooleanOptionalAction:
     pass
 
@@ -20,7 +33,9 @@ class BooleanOptionalAction:
 class ArgumentParser:
     def __init__(self, *args: Any, parents: Any = (), **kwargs: Any) -> None:
         self._defaults: dict[str, Any] = {}
+        self._first_names: dict[str, str] = {}  # of several options for one name, the first counts
         for parent in parents:
+            self._first_names.update(parent._first_names)
             self._defaults.update(parent._defaults)
 
     def add_argument(self, *names: str, **options: Any) -> Any:
@@ -29,14 +44,17 @@ class ArgumentParser:
         action = options.get("action")
         unset = action == "store_false" if action in ("store_true", "store_false") else None
         value = options.get("default", self._defaults.get(dest, unset))
+        if _shapecheck.is_known(value) and value is SUPPRESS:
+            return _shapecheck.unknown()
         if isinstance(value, str) and "type" in options:
             value = options["type"](value)
         is_required = options.get("required") or not names[0].startswith("-")
         is_plain = action is BooleanOptionalAction or isinstance(action, (str, type(None)))
         if is_required or not is_plain:
             value = _shapecheck.unknown()
-        self._defaults.setdefault(dest, value)
-        return _shapecheck.unknown()
+        if self._first_names.setdefault(dest, long[0]) == long[0]:
+            self._defaults[dest] = value
+        return _Action(self._defaults, dest)
 
     def set_defaults(self, **kwargs: Any) -> None:
         self._defaults.update(kwargs)

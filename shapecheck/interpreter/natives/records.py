@@ -108,6 +108,8 @@ def _initialize(
             value = or_else(frame.run, given.get(name, made), Unknown())
         else:
             default = Unknown() if field["default"] is NO_DEFAULT else field["default"]
+            if frame.run.presumed and type(default) is int and default < 0:
+                default = Unknown()  # a placeholder, which the real caller fills in
             value = or_else(frame.run, given.get(name, MISSING), default)
         if field["is_stored"]:
             attributes.store(frame, self, name, value)

@@ -137,7 +137,9 @@ def _hasattr(frame: Frame, owner: Value, name: Value) -> Value:
     value = attributes.probe(frame, owner, name)
     is_vague = isinstance(owner, ModuleValue) or classes.is_open(owner)
     if _is_unlisted(owner, name, value) or (is_vague and isinstance(value, Unknown)):
-        return frame.run.derive("has", owner, name)
+        answer = frame.run.derive("has", owner, name)
+        answer.from_caller = False  # it is fixed, though not known
+        return answer
     return across(frame.run, value, lambda arm: arm is not MISSING)
 
 

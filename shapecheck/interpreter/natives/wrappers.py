@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 
-from shapecheck.interpreter import calls, forgetting, inspection, iteration
+from shapecheck.interpreter import attributes, calls, forgetting, inspection, iteration
 from shapecheck.interpreter.natives.layers import is_layer
 from shapecheck.interpreter.natives.sequences import fold
 from shapecheck.interpreter.natives.table import NATIVES, native
@@ -22,7 +22,7 @@ from shapecheck.interpreter.values import (
     has_runs,
 )
 from shapecheck.syntax import nodes
-from shapecheck.tensors.dtypes import Device
+from shapecheck.tensors.dtypes import ANY_FLOAT, Device, DType
 from shapecheck.tensors.facts import doubt
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
@@ -105,7 +105,10 @@ def _contextmanager(frame: Frame, function: Value) -> Value:
     """A manager that only times or logs its block neither changes nor swallows anything."""
     if type(function) is not FunctionValue:
         return Unknown()
-    for part in inspection.walk(function.node.body):
+    parts = list(inspection.walk(function.node.body))
+    if "set_default_dtype" in map(inspection.last_name, parts):
+        return Native("manager", _blur_default_dtype, takes_runs=True)
+    for part in parts:
         if (
             isinstance(part, nodes.With | nodes.Declare | nodes.Return)
             or (isinstance(part, nodes.Try) and part.handlers)
@@ -119,6 +122,26 @@ def _contextmanager(frame: Frame, function: Value) -> Value:
     if any(True for statement in statements for _ in inspection.changed_objects(statement)):
         return Unknown()
     return External("builtins.manager", is_result=True)
+
+
+def _blur_default_dtype(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    frame.run.learn(DType, ANY_FLOAT)
+    return Unknown()
+
+
+@native("torch.nn.utils.parametrize.register_parametrization")
+def _parametrize(
+    frame: Frame,
+    module: Value,
+    tensor_name: Value,
+    parametrization: Value,
+    *,
+    unsafe: Value = False,
+) -> Value:
+    """Only an unsafe parametrization may change the tensor's shape or dtype."""
+    if unsafe is not False and type(tensor_name) is str:
+        attributes.store(frame, module, tensor_name, Unknown())
+    return module
 
 
 def _switched_off(frame: Frame, /, *args: Value) -> bool:
