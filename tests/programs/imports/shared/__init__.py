@@ -1,0 +1,10 @@
+BUILDERS = {}
+
+
+def register(function):
+    BUILDERS[function.__name__] = function
+    return function
+
+
+def build(name):
+    return BUILDERS[name]()

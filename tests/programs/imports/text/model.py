@@ -1,0 +1,5 @@
+from shared import layers
+
+
+def Model():
+    return layers.Head(5)
