@@ -97,12 +97,20 @@ def _argument(
 
 
 def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> bool:
-    """Whether the file constructs this class, and never leaves this parameter to its default."""
+    """Whether the file suggests that a constructor's parameter is not left to its default."""
     owner = function.scope.owner
     if owner is None or function.node.name != "__init__":
         return False
+    source = function.scope.module.source
+    is_none = isinstance(parameter.default, nodes.Constant) and parameter.default.value is None
+    if (
+        is_none
+        and owner.node
+        and parameter.name in inspection.attributes_called(source, owner.node)
+    ):
+        return True  # a layer that callers supply where it is needed, as a shortcut is
     place = function.node.parameters.index(parameter)
-    found = inspection.calls_by_name(function.scope.module.source).get(owner.name, [])
+    found = inspection.calls_by_name(source).get(owner.name, [])
     return bool(found) and all(
         place <= len(call.args) or any(name == parameter.name for name, _ in call.keywords)
         for call in found
@@ -116,7 +124,7 @@ def _of_type(name: str, types: set[str], default: Value) -> Value:
             doubt(size)
         return size
     if types <= {"int", "float"}:
-        return Number(Kind.FLOAT if types == {"float"} else None, name, from_caller=True)
+        return Number(None, name, from_caller=True)  # an int passes for a float
     if types == {"bool"}:
         flag = Number(Kind.BOOL, name, from_caller=True)
         doubt(flag.as_size())

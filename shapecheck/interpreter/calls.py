@@ -41,6 +41,7 @@ from shapecheck.interpreter.values import (
     Unbound,
     Value,
     has_runs,
+    is_too_nested,
     payload_of,
 )
 from shapecheck.syntax import nodes
@@ -129,7 +130,7 @@ def call_function(
     run, node, scope = frame.run, function.node, function.scope
     run.spend(2)
     source = scope.module.source
-    if not node.body:
+    if not node.body or (run.presumed and inspection.is_placeholder(node)):
         return None if source.is_prelude or node.name == "__init__" else Unknown()
     decorates = bool(args) and args[0] is run.decorated and source is not run.entry
     if decorates and definitions.leaves_unchanged(source, node, type(args[0]) is ClassValue):
@@ -224,7 +225,7 @@ def _bind(
     else:
         bound = dict(zip(parameters.positional, args, strict=False))
     if parameters.rest is not None:
-        bound[parameters.rest] = rest
+        bound[parameters.rest] = (Many(),) if is_too_nested(rest) else rest
     elif rest and not all(isinstance(arg, Many) for arg in rest):
         return None
     extra = {}

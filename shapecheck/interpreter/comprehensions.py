@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter import expressions, iteration, mappings, paths, variables
+from shapecheck.interpreter import expressions, iteration, mappings, paths, trust, variables
 from shapecheck.interpreter.joins import Widener, any_of
 from shapecheck.interpreter.run import Frame, Guard
 from shapecheck.interpreter.values import MAX_ITEMS, Condition, Items, Role, Value
@@ -73,7 +73,7 @@ def _filtered(frame: Frame, node: nodes.Comprehension, level: int, position: int
     answer = expressions.test(frame, expressions.evaluate(frame, tests[position]))
     if isinstance(answer, bool):
         return rest() if answer else []
-    return _perhaps(frame, Guard(answer, paths.is_trusted(frame, answer)), rest, conditional=True)
+    return _perhaps(frame, Guard(answer, trust.is_trusted(frame, answer)), rest, conditional=True)
 
 
 def gather(frame: Frame, items: Items, produce: Callable[[Value], list[Value]]) -> list[Value]:

@@ -85,7 +85,7 @@ class Explorer:
         run.reserve = granted - run.steps
         try:
             self._transaction(code)
-        except OutOfBudgetError:
+        except (OutOfBudgetError, RecursionError):
             run.recorder.out_of_budget += 1
         self.spare_steps = min(self.spare_steps, max(run.steps + run.reserve, 0))
 
@@ -105,7 +105,7 @@ class Explorer:
 
     def _call_function(self, function: FunctionValue) -> None:
         run, node = self.run, function.node
-        if _is_closed(node) and node in run.visited:
+        if (_is_closed(node) and node in run.visited) or _is_expected_to_fail(node):
             return
         if function.scope.function is not None:
             function = _with_unknown_closure(run, function)
@@ -174,7 +174,7 @@ class Explorer:
     def _call_method(self, instance: Instance, node: nodes.Function) -> None:
         function = self.run.definitions.get(node)
         kinds = {inspection.last_name(decorator) for decorator in node.decorators}
-        if function is not None:
+        if function is not None and not _is_expected_to_fail(node):
             is_static = "staticmethod" in kinds or not node.parameters
             receiver = () if is_static else (Unknown() if "classmethod" in kinds else instance,)
             self._call(function, Context.GENERAL, *receiver)
@@ -247,6 +247,11 @@ class Explorer:
 def _is_closed(node: nodes.Function) -> bool:
     """Whether a function takes nothing, so that there is only one way to call it."""
     return not node.parameters
+
+
+def _is_expected_to_fail(node: nodes.Function) -> bool:
+    marks = map(inspection.last_name, node.decorators)
+    return any(mark in ("expectedFailure", "skip", "xfail") for mark in marks)
 
 
 def _only_builds(node: nodes.Function) -> bool:

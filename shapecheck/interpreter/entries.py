@@ -29,6 +29,7 @@ from shapecheck.tensors.unknowns import Unknown
 T = TypeVar("T")
 
 STEPS_FOR_TOP_LEVEL = 600_000
+STEPS_FOR_PACKAGE = 2_000  # an __init__.py is no script, but may do much to load lazily
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
 for _name in (
@@ -74,14 +75,14 @@ def _run_top_level(run: Run, given: dict[str, Value]) -> ModuleValue:
     module.cells.update(given, __name__="__main__")
     frame = modules.top_frame(run, module)
     frame.is_entry = True
-    run.steps = STEPS_FOR_TOP_LEVEL
+    run.steps = STEPS_FOR_PACKAGE if run.entry.is_package else STEPS_FOR_TOP_LEVEL
     for statement in run.entry.tree.body:
         run.steps = max(run.steps, STEPS_AFTER_OVERRUN)
         try:
             run.muted |= statements.execute(frame, [statement]) is DEAD
         except RaisedError:
             run.muted = 1  # the rest cannot be reached, but it still defines things
-        except OutOfBudgetError:
+        except (OutOfBudgetError, RecursionError):
             run.recorder.out_of_budget += 1
             _forget_globals(run, module)
         run.trail.clear()

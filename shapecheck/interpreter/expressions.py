@@ -35,6 +35,7 @@ from shapecheck.interpreter.values import (
     Native,
     Value,
     is_constant,
+    is_too_nested,
 )
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Kind
@@ -192,7 +193,7 @@ def _display(frame: Frame, node: nodes.Display) -> Value:
     items = tuple(evaluate_all(frame, node.items))
     frame.run.steps -= len(items) >> 3
     if node.kind == "tuple":
-        return bounded(items)
+        return Unknown() if is_too_nested(items) else bounded(items)
     return frame.run.new_list(items) if node.kind == "list" else mappings.new_set(frame, items)
 
 

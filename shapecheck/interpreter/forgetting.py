@@ -23,11 +23,12 @@ from shapecheck.interpreter.values import (
     ListValue,
     ModuleValue,
     Value,
+    is_constant,
 )
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import of_kind
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.tensor import Tensor, TorchSize
 from shapecheck.tensors.unknowns import Many, Unknown
 
 # Libraries that only look at the objects that they are given.
@@ -46,6 +47,8 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         return args[0]
     is_read_only = is_external and callee.path.partition(".")[0] in READ_ONLY_LIBRARIES
     name = inspection.last_name(frame.node) or ""
+    if "raises" in name.lower():  # a test that expects the function it is given to fail
+        run.visited.update(value.node for value in args if type(value) is FunctionValue)
     takes_one_tensor = len(args) == 1 and type(args[0]) is Tensor and not kwargs
     if takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name):
         tensor = run.current(args[0])
@@ -59,7 +62,10 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
             _forget_effects(run, value)
         elif not is_read_only:
             forget(run, value)
-    return External(callee.path, is_result=True) if is_external else Unknown()
+    result = External(callee.path, is_result=True) if is_external else Unknown()
+    if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
+        run.inspections.add(result)
+    return result
 
 
 def _forget_effects(run: Run, callback: Bound | FunctionValue) -> None:

@@ -253,6 +253,12 @@ def defines_table(node: nodes.Assign) -> bool:
     )
 
 
+def is_placeholder(function: nodes.Function) -> bool:
+    """Whether a function only raises, as one that subclasses must implement does."""
+    first = function.body[0]
+    return type(first) is nodes.Raise and last_name(first.value) == "NotImplementedError"
+
+
 def returned(function: nodes.Function) -> list[nodes.Expression | None]:
     return [s.value for s in statements_in(function.body) if isinstance(s, nodes.Return)]
 

@@ -200,7 +200,19 @@ def run_import(frame: Frame, node: nodes.Import) -> None:
         name = dotted if alias else dotted.partition(".")[0]
         _note_if_optional(frame, dotted)
         value = Lazy(partial(_absolute, frame.run, frame.module, name))
+        if frame.module.source is frame.run.entry and frame.run.loader.is_beside_entry(dotted):
+            _apply_patches(frame.run, frame.run.force(value))
         variables.store(frame, alias or name, value)
+
+
+def _apply_patches(run: Run, module: Value) -> None:
+    """Run the statements by which a script's sibling changes what it has imported itself."""
+    if isinstance(module, ModuleValue) and module.is_lazy:
+        index = index_of(module.source)
+        for name in sorted(index.changers.keys() & index.binders.keys()):
+            first = module.source.tree.body[index.binders[name][0]]
+            if isinstance(first, nodes.Import | nodes.ImportFrom):
+                _own(run, module, name)
 
 
 def run_import_from(frame: Frame, node: nodes.ImportFrom) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from shapecheck.interpreter import conditions
+from shapecheck.interpreter import conditions, trust
 from shapecheck.interpreter.joins import Facts, Joiner, same
 from shapecheck.interpreter.run import Frame, Guard, RaisedError, Run
 from shapecheck.interpreter.values import MISSING, Cells, Choice, Condition, Role, Value
@@ -198,15 +198,6 @@ def join_writes(joiner: Joiner, left: Writes, right: Writes) -> Writes:
     return joined
 
 
-def is_trusted(frame: Frame, condition: Condition) -> bool:
-    """Whether some caller can make the condition hold, so that a failure under it counts.
-
-    Any other condition may be false for just the values that reach here. That is no risk in the
-    entry point's own frame, outside loops, where those are all the values there are.
-    """
-    return condition.subject.from_caller or (frame.is_entry and not frame.rounds)
-
-
 def branch(
     frame: Frame,
     condition: Condition,
@@ -216,7 +207,7 @@ def branch(
 ) -> Value:
     """Follow both arms and join those that go on."""
     if trusted is None:
-        trusted = is_trusted(frame, condition)
+        trusted = trust.is_trusted(frame, condition)
     with Fork(frame) as fork:
         first = fork.follow(Guard(condition, trusted), yes)
         second = fork.follow(Guard(condition.negated(), trusted), no)
@@ -247,6 +238,7 @@ def split(frame: Frame, choice: Choice, use: Callable[[Value], Value]) -> Value:
 
 def guards_over(frame: Frame) -> list[Guard]:
     guards: list[Guard] = []
+    frame.run.steps -= frame.depth >> 3
     for outer in frame.chain():
         guards += outer.guards
         for junction in outer.junctions:

@@ -82,6 +82,8 @@ def _matches(frame: Frame, pattern: nodes.Pattern, subject: Value) -> Value:
                 values = (subject.cells[key] for key in keys)
                 pairs = zip((part for _, part in items), values, strict=True)
                 return all(key in subject.cells for key in keys) and _all_match(frame, pairs)
+        case nodes.MatchMapping() if is_constant(subject) or isinstance(subject, tuple | ListValue):
+            return False
         case nodes.MatchClass(kind=kind, patterns=[], keywords=keywords):
             fields = ((part, attributes.get(frame, subject, name)) for name, part in keywords)
             is_instance = classes.is_instance(frame, subject, expressions.evaluate(frame, kind))
@@ -93,7 +95,11 @@ def _matches_sequence(
     frame: Frame, pattern: nodes.Pattern, parts: list[nodes.Pattern], subject: Value
 ) -> Value:
     if not isinstance(subject, tuple | ListValue):
-        return False if is_constant(subject) else _undecided(frame, pattern)
+        return (
+            False
+            if is_constant(subject) or isinstance(subject, DictValue)
+            else _undecided(frame, pattern)
+        )
     items = subject.items if isinstance(subject, ListValue) else subject
     items = resolve_dims(items) if type(items) is TorchSize else items
     if has_runs(items):

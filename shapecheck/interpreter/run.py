@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+MAX_DERIVATION = 200
 STEPS_PER_BINDING = 40_000
 STEPS_FOR_ALL_BINDINGS = 1_000_000
 
@@ -123,6 +124,7 @@ class Run(Scope):
         self.library: dict[str, Value] = {}
         self.derived: dict[tuple[Any, ...], Derived] = {}
         self.meanings: dict[nodes.Node, Value] = {}  # of shape annotations
+        self.inspections: set[Unknown] = set()  # what unknown code made of tensors or objects
         self.tested: set[Unknown] = set()
         self.versions: dict[Unknown, int] = {}
 
@@ -205,6 +207,8 @@ class Run(Scope):
         found = self.derived.get(key)
         if found is None:
             found = self.derived[key] = Derived(operator, operands, name)
+            if found.weight > MAX_DERIVATION:
+                found.operator, found.operands, found.weight = "long", (), 1
         return found
 
     def force(self, lazy: Lazy) -> Value:

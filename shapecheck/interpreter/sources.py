@@ -26,6 +26,9 @@ class Loader(Protocol):
     def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
         """The top-level module or package that `import name` finds from `importer`."""
 
+    def is_beside_entry(self, name: str) -> bool:
+        """Whether `import name` finds a file in the entry file's own folder. It is not read."""
+
     def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
         """The package that `level` leading dots mean in `importer`, in the prelude too."""
 

@@ -94,12 +94,13 @@ class Choice(Unknown):
 class Derived(Unknown):
     """The result of a pure operation on something unknown. Equal operands give the same object."""
 
-    __slots__ = ("operands", "operator")
+    __slots__ = ("operands", "operator", "weight")
 
     def __init__(self, operator: str, operands: tuple[Value, ...], name: str | None) -> None:
         super().__init__(name, is_from_caller(*operands))
         self.operator = operator
         self.operands = operands
+        self.weight: int = 1 + sum(part.weight for part in operands if type(part) is Derived)
 
     @property
     def is_number(self) -> bool:
@@ -301,9 +302,7 @@ def is_from_caller(*values: Value) -> bool:
 
 
 def is_constant(value: Value) -> bool:
-    return type(value) in CONSTANT_TYPES or (
-        isinstance(value, tuple) and all(map(is_constant, value))
-    )
+    return type(value) in CONSTANT_TYPES or (type(value) is tuple and all(map(is_constant, value)))
 
 
 def has_runs(items: Items | list[Value]) -> bool:
@@ -311,6 +310,16 @@ def has_runs(items: Items | list[Value]) -> bool:
         if isinstance(item, Many):
             return True
     return False
+
+
+def is_too_nested(items: Items) -> bool:
+    """Whether tuples within tuples, each counted as often as it occurs, are too many to walk."""
+    pending, count = [item for item in items if type(item) is tuple], 0
+    while pending and count <= 4 * MAX_ITEMS:
+        inner = pending.pop()
+        count += 1 + len(inner)
+        pending += (item for item in inner if type(item) is tuple)
+    return count > 4 * MAX_ITEMS
 
 
 def payload_of(value: Value) -> Value:

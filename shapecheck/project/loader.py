@@ -40,6 +40,11 @@ class ProjectLoader:
             self._absolute[key] = self._load(self.finder.absolute(name, importer.path))
         return self._absolute[key]
 
+    def is_beside_entry(self, name: str) -> bool:
+        entry = self.finder.entry
+        found = self.finder.absolute(name, entry) if name.isidentifier() else None
+        return found is not None and Path(found.path).parent == Path(entry).parent
+
     def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
         if not importer.is_prelude:
             return self._load(self.finder.enclosing(importer.path, level))

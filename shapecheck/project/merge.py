@@ -81,7 +81,9 @@ def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> I
             place = _place(finding)
             if place not in best or rank < best[place][0]:
                 best[place] = (rank, finding)
-    return (finding for _, finding in best.values())
+    findings = [finding for _, finding in best.values()]
+    failing = {_place(finding)[:-1] for finding in findings if finding.severity == "error"}
+    return (f for f in findings if f.severity == "error" or _place(f)[:-1] not in failing)
 
 
 def _succeeds(site: Site, results: Mapping[str, Result]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse, require
+from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
 from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
@@ -159,7 +160,11 @@ def _broadcast_size(left: Size, right: Size) -> Size | None:
         return left
     if known_left == 1:
         return right
-    if _surely_not_one(known_left) and _surely_not_one(known_right) and differs(left, right):
+    if (
+        _surely_not_one(known_left)
+        and _surely_not_one(known_right)
+        and differs(left, right, Allowance.ALL)
+    ):
         return None
     left_decides, right_decides = equal(left, 1) is False, equal(right, 1) is False
     if left_decides and right_decides:

@@ -136,6 +136,7 @@ def requires_grad_(input: Tensor, requires_grad: object = True) -> Tensor:
 
 @rule("Tensor.copy_", form=Form.IN_PLACE)
 def copy_(input: Tensor, other: object, non_blocking: object = False) -> Tensor:
+    other = other.tensor if isinstance(other, Unknown) else other
     if isinstance(other, Tensor):
         require_expandable(other, input.dims)
         require_no_overlap(input)

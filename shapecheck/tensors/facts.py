@@ -92,7 +92,9 @@ def differs(left: Size, right: Size, allowance: Allowance = Allowance.WIDTHS) ->
     if left == right:
         return False
     gap = resolve(left - right)
-    return gap != 0 if isinstance(gap, int) else _is_nonzero(gap, allowance)
+    if isinstance(gap, int):
+        return gap != 0
+    return _is_nonzero(gap, _allowed(left, right) if allowance is Allowance.WIDTHS else allowance)
 
 
 def exceeds(left: Size, right: Size, allowance: Allowance = Allowance.WIDTHS) -> bool:
@@ -113,7 +115,7 @@ def agree(left: Size, right: Size) -> bool:
     gap = resolve(left - right)
     if isinstance(gap, int):
         return gap == 0
-    if _is_nonzero(gap, Allowance.WIDTHS):
+    if _is_nonzero(gap, _allowed(left, right)):
         return False
     _learn_zero(gap)
     return True
@@ -151,6 +153,11 @@ def note_axis(size: Size) -> None:
                 part.least = int(is_open_to_caller(part))
         if whole:
             whole.whole_axis = True
+
+
+def _allowed(left: Size, right: Size) -> Allowance:
+    """Code that needs a width to be just 1, such as a count of channels, shows that it may be."""
+    return Allowance.NONE if 1 in (left, right) else Allowance.WIDTHS
 
 
 def _unknown_between(left: Size, right: Size) -> Size:

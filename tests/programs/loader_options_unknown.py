@@ -42,7 +42,7 @@ def any_batches(batch_sampler):
         x.view(10, 6)
 
 
-def any_options(options):
+def any_options(**options):
     for (x,) in DataLoader(IMAGES, **options):
         x.view(10, 6)
 
@@ -52,4 +52,4 @@ def any_options(options):
 # run: any_collation(list)
 # run: any_sampler([0, 0] * 5)
 # run: any_batches([range(10)])
-# run: any_options({"batch_size": 10, "drop_last": True})
+# run: any_options(batch_size=10, drop_last=True)

@@ -87,7 +87,7 @@ class Excite(nn.Module):
     def __init__(self, channels):
         super().__init__()
         self.pool = nn.AdaptiveAvgPool2d(1)
-        self.gate = nn.Linear(channels, channels)
+        self.gate = nn.Linear(4 * channels, 4 * channels)
 
     def forward(self, x):
         return x * self.gate(self.pool(x))  # error: SHP101

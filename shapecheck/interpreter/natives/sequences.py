@@ -32,6 +32,7 @@ from shapecheck.interpreter.values import (
     has_runs,
     is_constant,
     is_number,
+    is_too_nested,
     payload_of,
     size_of,
 )
@@ -61,7 +62,8 @@ def _list(frame: Frame, iterable: Value = ()) -> Value:
 
 @constructor("tuple")
 def _tuple(frame: Frame, iterable: Value = ()) -> Value:
-    return iteration.consume(frame, iterable)
+    items = iteration.consume(frame, iterable)
+    return Unknown() if is_too_nested(items) else items
 
 
 @constructor("Size")

@@ -41,6 +41,8 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
     input = args[0] if args else None
     if type(input) is not Tensor or type(result) is not Tensor:
         return
+    if input.is_registered:
+        return  # learned values have no order to lose
     if min(input.rank or 0, result.rank or 0) < 2 or max(input.ndim, result.ndim) < 3:
         return
     exact = _exact_divisions(result.shape)

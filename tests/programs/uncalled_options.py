@@ -1,0 +1,89 @@
+"""What nobody is seen to pass is not taken for a fact."""
+
+import torch
+from torch import nn
+
+
+class Spectrogram(nn.Module):
+    """A count of channels may be 1."""
+
+    def __init__(self, channels):
+        super().__init__()
+        self.conv = nn.Conv2d(channels, 4, 1)
+
+    def forward(self, x):
+        batch, bands, frames = x.shape
+        return self.conv(x.view(batch, 1, bands, frames))
+
+
+class Widen(nn.Module):
+    """Callers supply the shortcut."""
+
+    def __init__(self, width, shortcut=None):
+        super().__init__()
+        self.conv = nn.Conv2d(width, 4 * width, 1)
+        self.shortcut = shortcut
+
+    def forward(self, x):
+        kept = x if self.shortcut is None else self.shortcut(x)
+        return self.conv(x) + kept
+
+
+class Padded(nn.Conv2d):
+    def __init__(self, channels):
+        super().__init__(channels, channels, 3, padding=1)
+
+
+class Branches(nn.Module):
+    """The default block is never used."""
+
+    def __init__(self, block=Padded):
+        super().__init__()
+        self.conv = block(4)
+
+    def forward(self, x):
+        return torch.cat([self.conv(x), nn.functional.max_pool2d(x, 3, 1)], dim=1)
+
+
+def branches():
+    return Branches(lambda channels: nn.Conv2d(channels, channels, 3))
+
+
+def split_heads(x: torch.Tensor, width: float):
+    return x.view(-1, width)
+
+
+class Source:
+    def item(self, index):  # never runs
+        raise NotImplementedError
+
+    def largest(self, count):
+        return torch.tensor([self.item(index) for index in range(count)]).max()
+
+
+def diagonals(rows, columns):
+    """Lists that are filled through an unknown index are not empty."""
+    lines = [[] for _ in range(rows + columns)]
+    for row in range(rows):
+        lines[row + 1].append(row)
+    flat = []
+    for line in lines:
+        flat.extend(line)
+    return torch.ones(2, 64)[:, flat] + torch.ones(64)
+
+
+def guarded_by_unknown_code():
+    x, y = torch.ones(2, 3), torch.ones(4)
+    if x.is_same_size(y):
+        x + y
+    if torch.Size.__eq__(x.shape, y.shape):
+        x + y
+
+
+# run: Spectrogram(1)(torch.ones(2, 3, 4))
+# run: Widen(2, nn.Conv2d(2, 8, 1))(torch.ones(2, 2, 3, 3))
+# run: branches()(torch.ones(2, 4, 5, 5))
+# run: split_heads(torch.ones(2, 6), 3)
+# run: type("Ones", (Source,), {"item": lambda self, index: 1})().largest(2)
+# run: diagonals(64, 1)
+# run: Padded(2)
