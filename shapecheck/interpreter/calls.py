@@ -132,7 +132,9 @@ def call_function(
     source = scope.module.source
     if not node.body or (run.presumed and inspection.is_placeholder(node)):
         return None if source.is_prelude or node.name == "__init__" else Unknown()
-    decorates = bool(args) and args[0] is run.decorated and source is not run.entry
+    decorates = (
+        bool(args) and args[0] is run.decorated and source is not run.entry and not run.registering
+    )
     if decorates and definitions.leaves_unchanged(source, node, type(args[0]) is ClassValue):
         return args[0]  # such a decorator can be long, and a library's registries are open anyway
     parameters = parameters_of(source, node)

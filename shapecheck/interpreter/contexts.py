@@ -1,23 +1,17 @@
-"""Calling the functions and classes that nobody is seen to call.
-
-Nobody wrote these calls, so they distrust what they rest on: globals that change, attributes that
-other code writes, and members that a subclass overrides.
-"""
+"""Calling the functions and classes that nobody is seen to call."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter import calls, classes, forgetting, inspection, modules, paths
+from shapecheck.interpreter import calls, classes, distrust, forgetting, inspection, modules, paths
 from shapecheck.interpreter.arguments import Context, arguments_for, differs_when_usual
 from shapecheck.interpreter.natives.layers import is_layer, is_layer_class
 from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError, Run
 from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
-    Choice,
     ClassValue,
     FunctionValue,
     Instance,
@@ -52,7 +46,7 @@ class Explorer:
 
     def explore(self) -> None:
         run = self.run
-        self._distrust_globals()
+        distrust.globals_of(run, self.module)
         found = list(run.definitions.values())
         defined = [cls for cls in found if type(cls) is ClassValue]
         functions = [f for f in found if type(f) is FunctionValue and f.scope.owner is None]
@@ -113,7 +107,7 @@ class Explorer:
         result = self._call(function, Context.BUILDER if _only_builds(node) else Context.GENERAL)
         if is_layer(result):
             run.presumed = True
-            self._distrust_attributes(result, run.visited)
+            distrust.attributes_of(run, result, run.visited)
             forward = self._raw(result.cls, "forward")
             if forward is not None:
                 args, kwargs = arguments_for(self.frame, forward, Context.USUAL, 1)
@@ -134,8 +128,7 @@ class Explorer:
         try:
             run.layer_depth = 0 if context is Context.GENERAL else LAYER_DEPTH
             instance = self._construct(cls, initializer, context if is_layer else Context.GENERAL)
-            self._distrust_attributes(instance, run.visited)
-            self._distrust_overridden(instance)
+            distrust.attributes_of(run, instance, run.visited)
             forward = self._raw(cls, "forward") if is_layer else None
             if forward is not None:
                 self._transaction(lambda: self._call(forward, Context.GENERAL, instance))
@@ -158,13 +151,7 @@ class Explorer:
             if cls.lookup("__dataclass_fields__") is not MISSING or cls.is_open:
                 instance.cells[OPEN] = Unknown(from_caller=True)
             return instance
-        placeholders = [
-            name
-            for name, value in cls.cells.items()
-            if value is None or (type(value) is int and value <= 0)
-        ]
-        for name in (*self._overridden(cls), *placeholders):
-            instance.cells[name] = Unknown()
+        distrust.members_of_base(run, instance)
         try:
             self._call(initializer, context, instance)
         except RaisedError:
@@ -189,59 +176,6 @@ class Explorer:
             if name in base.cells:
                 break
         return None
-
-    def _distrust_globals(self) -> None:
-        run, source = self.run, self.module.source
-        statements = inspection.statements_in(source.tree.body)
-        counts = Counter(
-            name for statement in statements for name in inspection.bound_names(statement)
-        )
-        changed = inspection.globals_changed_by_functions(source)
-        for name, value in list(self.module.cells.items()):
-            if (
-                isinstance(value, Lazy | FunctionValue | ClassValue)
-                and name not in source.tree.global_names
-            ):
-                continue
-            if name in source.tree.global_names or (counts[name] > 1 and type(value) is not Choice):
-                run.write(self.module.cells, name, Unknown())
-            elif name in changed:
-                forgetting.forget(run, value)
-            elif isinstance(value, Instance):
-                self._forget_attributes(value, source.tree.stored_attributes)
-
-    def _distrust_attributes(self, instance: Instance, constructing: set[nodes.Function]) -> None:
-        written = set(self.module.source.tree.stored_attributes)
-        for cls in (*instance.cls.mro, *self._subclasses(instance.cls)):
-            if cls.node is not None and cls.module is not None and not cls.module.source.is_prelude:
-                for node in cls.node.body:
-                    is_method = isinstance(node, nodes.Function) and node.name != "__init__"
-                    if is_method and node not in constructing:
-                        written |= inspection.attributes_written(cls.module.source, node)
-        self._forget_attributes(instance, written)
-
-    def _distrust_overridden(self, instance: Instance) -> None:
-        """A subclass's constructor may replace what this one built."""
-        for cls in self._subclasses(instance.cls):
-            initializer = self._raw(cls, "__init__")
-            if initializer is not None and initializer.scope.owner is cls:
-                written = inspection.attributes_written(self.module.source, initializer.node)
-                self._forget_attributes(instance, written)
-
-    def _forget_attributes(self, instance: Instance, names: Iterable[str]) -> None:
-        for name in sorted(names):
-            member = instance.cls.lookup(name)
-            if name in instance.cells or not isinstance(member, Lazy | FunctionValue):
-                self.run.write(instance.cells, name, Unknown())
-
-    def _subclasses(self, cls: ClassValue) -> Iterator[ClassValue]:
-        for other in self.run.definitions.values():
-            if type(other) is ClassValue and cls in other.mro[1:]:
-                yield other
-
-    def _overridden(self, cls: ClassValue) -> list[str]:
-        names = (name for other in self._subclasses(cls) for name in other.cells)
-        return [name for name in names if not name.startswith("__") and name != "forward"]
 
 
 def _is_closed(node: nodes.Function) -> bool:

@@ -242,7 +242,7 @@ def imported_roots(module: SourceModule) -> frozenset[str]:
 
 
 def defines_table(node: nodes.Assign) -> bool:
-    """Whether a statement names a long dict of records, which can wait until it is read."""
+    """Whether a statement names a long dict of records."""
     value = node.value
     table = value.args[0] if type(value) is nodes.Call and len(value.args) == 1 else value
     return (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapecheck.interpreter import attributes, calls, forgetting, iteration, subscripts
+from shapecheck.interpreter import attributes, calls, forgetting, iteration, registries, subscripts
 from shapecheck.interpreter.conditions import across, is_present, or_else, settle, without_absence
 from shapecheck.interpreter.joins import MAX_CHOICE_DEPTH, Joiner, any_of
 from shapecheck.interpreter.run import Frame
@@ -64,6 +64,8 @@ def lookup(frame: Frame, owner: DictValue, key: Value, default: Value) -> Value:
         ):
             return any_of(run, options)()
         return forgetting.forget_containers(run, cells.values())
+    if OPEN in cells:
+        registries.load_entry(frame, owner, plain)
     absent = Unknown() if OPEN in cells else default
     value = settle(run, cells.get(plain, MISSING))
     if is_present(value):
@@ -79,6 +81,8 @@ def has_key(frame: Frame, owner: DictValue, key: Value) -> Value:
         is_closed = OPEN not in owner.cells
         keys = tuple(owner.cells) if is_closed and len(owner.cells) < 32 else Unknown()
         return bool(owner.cells) and frame.run.derive("in", key, keys)
+    if OPEN in owner.cells:
+        registries.load_entry(frame, owner, plain)
     absent = OPEN in owner.cells and frame.run.derive("in", plain, owner.cells[OPEN])
     return across(frame.run, owner.cells.get(plain, MISSING), lambda v: v is not MISSING or absent)
 

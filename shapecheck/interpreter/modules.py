@@ -151,6 +151,8 @@ def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
         is_empty = not (value.items if isinstance(value, ListValue) else value.cells)
         if is_empty or name in inspection.globals_changed_by_functions(module.source):
             forgetting.open_up(run, value)
+            if isinstance(value, DictValue):
+                run.registries[value] = module.source
     return name not in module.source.tree.global_names
 
 

@@ -146,6 +146,8 @@ class Run(Scope):
         self.definitions: dict[nodes.Node, Value] = {}  # the entry file's, before decoration
         self.visited: set[nodes.Function] = set()
         self.layer_depth: int | None = None  # how many more levels of layers may be built
+        self.registries: dict[DictValue, SourceModule] = {}  # open global dicts, and their homes
+        self.registering = False
         self.decorated: Value = MISSING  # what a decorator is being applied to
         self.entry_point: nodes.Function | None = None  # about to be called by nobody
         self.hazards = 0  # counts the places where an exception may have been raised

@@ -35,6 +35,9 @@ class Loader(Protocol):
     def child(self, package: SourceModule, name: str) -> SourceModule | None:
         """A package's submodule, in the prelude too."""
 
+    def child_defines(self, package: SourceModule, name: str, definition: str) -> bool:
+        """Whether a submodule has a top-level `def` or `class` of a name, without parsing it."""
+
     def prelude(self, name: str) -> SourceModule | None:
         """The prelude's model of a module: "torch.nn" is `prelude/torch/nn/__init__.py`."""
 

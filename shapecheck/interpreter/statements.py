@@ -57,7 +57,7 @@ def _only_fills_weights(frame: Frame, node: nodes.Expression) -> bool:
 
 
 def _assign(frame: Frame, node: nodes.Assign) -> None:
-    if frame.outer is None and frame.is_entry and inspection.defines_table(node):
+    if frame.outer is None and frame.is_entry and _can_wait(frame, node):
         value = Lazy(
             partial(expressions.evaluate, modules.top_frame(frame.run, frame.module), node.value)
         )
@@ -65,6 +65,13 @@ def _assign(frame: Frame, node: nodes.Assign) -> None:
         value = expressions.evaluate(frame, node.value)
     for target in node.targets:
         variables.assign(frame, target, value, node.id)
+
+
+def _can_wait(frame: Frame, node: nodes.Assign) -> bool:
+    """A long table of records is costly, and is evaluated when read unless functions change it."""
+    return inspection.defines_table(node) and inspection.globals_changed_by_functions(
+        frame.module.source
+    ).isdisjoint(inspection.bound_names(node))
 
 
 def _annotated(frame: Frame, node: nodes.Annotated) -> None:

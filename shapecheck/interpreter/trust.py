@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from shapecheck.interpreter.run import Frame
-from shapecheck.interpreter.values import Choice, Condition, Derived, Value
+from shapecheck.interpreter.values import Choice, Condition, Derived, External, Value
 from shapecheck.rules.metadata import Rank
 from shapecheck.tensors.sizes import Poly, Source
 from shapecheck.tensors.unknowns import Unknown
@@ -22,7 +22,9 @@ def is_trusted(frame: Frame, condition: Condition) -> bool:
     if frame.is_entry and not frame.rounds:
         # With symbolic arguments, the values that are here are all the values there are.
         return run.presumed or not any(
-            _is_about_shapes(part) or (isinstance(part, Unknown) and part in run.inspections)
+            _is_about_shapes(part)
+            or (isinstance(part, Unknown) and part in run.inspections)
+            or (isinstance(part, External) and "version" in part.path)
             for part in _parts(subject)
         )
     # A caller can set an option as it likes, but a helper may allow for shapes that never come.

@@ -56,6 +56,16 @@ class ProjectLoader:
             return self.prelude(f"{package.name}.{name}")
         return self._load(self.finder.child(self._locations[package.path], name))
 
+    def child_defines(self, package: SourceModule, name: str, definition: str) -> bool:
+        found = (
+            None if package.is_prelude else self.finder.child(self._locations[package.path], name)
+        )
+        if found is None or found.is_namespace:
+            return False
+        self.digests[found.path] = self.finder.sources.digest(found.path)
+        text = self.finder.sources.texts(found.path).get(None) or ""
+        return any(f"\n{keyword} {definition}(" in text for keyword in ("def", "class"))
+
     def prelude(self, name: str) -> SourceModule | None:
         location = _prelude_location(name)
         return None if location is None else self._load(location, name)
