@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 _READS_ONLY = re.compile(
-    r"_*(valid|check_|assert|verify|log$|log_|warn|print|info$|debug$|error$|save|write|dump)"
+    r"_*(valid|check_|assert|verify|log$|log_|warn|print|info$|debug$|error$|save|write|dump"
+    r"|watch|summar|plot|show|count_|add_graph|profile)"
 )
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _MAKES_ACTIVATION = re.compile(r"(\w+_)?(act|activation)(_\w+)?")

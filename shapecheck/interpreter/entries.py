@@ -29,7 +29,7 @@ from shapecheck.tensors.unknowns import Unknown
 T = TypeVar("T")
 
 STEPS_FOR_TOP_LEVEL = 600_000
-STEPS_FOR_PACKAGE = 2_000  # an __init__.py is no script, but may do much to load lazily
+STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load lazily
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
 for _name in (

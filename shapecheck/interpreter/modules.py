@@ -49,22 +49,20 @@ class Index:
 def index_of(source: SourceModule) -> Index:
     index = Index(defaultdict(list), defaultdict(list), [], {})
     for position, outer in enumerate(source.tree.body):
-        inner = list(inspection.statements_in([outer]))
-        for name in {name for statement in inner for name in inspection.bound_names(statement)}:
-            index.binders[name].append(position)
-        changed = (node for statement in inner for node in inspection.changed_objects(statement))
-        for root in {inspection.root_name(node) for node in changed}:
-            index.changers[root or ""].append(position)
-        is_typing = (
-            isinstance(outer, nodes.If) and inspection.last_name(outer.test) == "TYPE_CHECKING"
-        )
-        for statement in inner:
-            if isinstance(statement, nodes.ImportFrom):
-                if statement.names[0][0] == "*":
-                    index.stars.append(statement)
-                elif is_typing:
+        inner = running = list(inspection.statements_in([outer]))
+        if isinstance(outer, nodes.If) and inspection.last_name(outer.test) == "TYPE_CHECKING":
+            running = list(inspection.statements_in(outer.orelse))
+            for statement in inspection.statements_in(outer.body):
+                if isinstance(statement, nodes.ImportFrom):
                     names = inspection.bound_names(statement)
                     index.for_type_checkers |= dict.fromkeys(names, statement)
+        for name in {name for statement in running for name in inspection.bound_names(statement)}:
+            index.binders[name].append(position)
+        changed = (node for statement in running for node in inspection.changed_objects(statement))
+        for root in {inspection.root_name(node) for node in changed}:
+            index.changers[root or ""].append(position)
+        imports = (statement for statement in inner if isinstance(statement, nodes.ImportFrom))
+        index.stars += (statement for statement in imports if statement.names[0][0] == "*")
     return index
 
 

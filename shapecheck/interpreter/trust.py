@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import Choice, Condition, Derived, External, Value
 from shapecheck.rules.metadata import Rank
-from shapecheck.tensors.sizes import Poly, Source
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.sizes import Poly, Quotient, Source
+from shapecheck.tensors.unknowns import Number, Unknown
 
 MAX_PARTS = 64
 
@@ -27,8 +28,22 @@ def is_trusted(frame: Frame, condition: Condition) -> bool:
             or (isinstance(part, External) and "version" in part.path)
             for part in _parts(subject)
         )
+    if (
+        type(subject) is Derived
+        and subject.operator in ("==", "<=")
+        and all(map(_varies_in_training, subject.operands))
+    ):
+        return True
     # A caller can set an option as it likes, but a helper may allow for shapes that never come.
     return subject.from_caller and not any(map(_is_about_shapes, _parts(subject)))
+
+
+def _varies_in_training(value: Value) -> bool:
+    """Whether this is a loss, a random number, `step % 100` or a constant to compare them with."""
+    if isinstance(value, Poly):
+        is_counter = not any(s.whole_axis or s.source is not Source.OPAQUE for s in value.symbols)
+        return is_counter and any(type(a) is Quotient for term in value.terms for a in term)
+    return type(value) in (int, float) or (type(value) is Number and value.kind is Kind.FLOAT)
 
 
 def _is_about_shapes(value: Value) -> bool:

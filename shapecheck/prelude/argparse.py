@@ -50,8 +50,10 @@ class ArgumentParser:
             value = options["type"](value)
         is_required = options.get("required") or not names[0].startswith("-")
         is_plain = action is BooleanOptionalAction or isinstance(action, (str, type(None)))
-        if is_required or not is_plain:
+        if not is_plain:
             value = _shapecheck.unknown()
+        elif is_required:
+            value = _shapecheck.from_user(dest)
         if self._first_names.setdefault(dest, long[0]) == long[0]:
             self._defaults[dest] = value
         return _Action(self._defaults, dest)

@@ -20,7 +20,8 @@ from shapecheck.project.results import Result, Run, Task, internal_problem
 from shapecheck.project.stack import start_on_deep_stack
 from shapecheck.project.trees import Trees
 
-_COLLECTOR_THRESHOLDS = (400_000, 5, 5)
+# The young generations are collected after each file, so the kept trees are hardly ever walked.
+_COLLECTOR_THRESHOLDS = (1_000_000, 1_000, 1_000_000)
 
 
 class _Server:
@@ -39,6 +40,7 @@ class _Server:
                     number, sources = run.number, Sources(run.overlay)
                 self.trees.cache, self.trees.crashing = run.trees, task.crashing
                 self.send(self.answer(task, sources))
+                gc.collect(1)
         finally:
             os._exit(1)
 

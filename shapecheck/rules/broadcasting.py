@@ -11,7 +11,7 @@ from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
 from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
-from shapecheck.tensors.sizes import Size, Source, opaque
+from shapecheck.tensors.sizes import Poly, Size, Source, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
 
@@ -133,13 +133,12 @@ def _split(dims: Dims) -> tuple[Lead | None, tuple[Size, ...]]:
 def _absorbs(
     sizes: tuple[Size, ...], lead: Lead | None, other: tuple[Size, ...], other_lead: Lead | None
 ) -> bool:
-    return (
-        lead is None
-        and other_lead is not None
-        and other_lead.source is Source.AXIS
-        and len(other) <= len(sizes) >= RANK_THAT_ABSORBS
-        and all(map(is_plural, sizes))
-    )
+    """Whether a tensor of unknown rank is taken not to enlarge one of known rank."""
+    if lead is not None or other_lead is None or not len(other) <= len(sizes) >= RANK_THAT_ABSORBS:
+        return False
+    batch = resolve(sizes[0])
+    is_batched = isinstance(batch, Poly) and all(s.source is Source.AXIS for s in batch.symbols)
+    return (is_batched or other_lead.source is Source.AXIS) and all(map(is_plural, sizes))
 
 
 def _surely_not_one(size: Size) -> bool:

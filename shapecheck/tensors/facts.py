@@ -153,6 +153,8 @@ def note_axis(size: Size) -> None:
                 part.least = int(is_open_to_caller(part))
         if whole:
             whole.whole_axis = True
+        if (resolved := resolve(size)) is not size:
+            note_axis(resolved)
 
 
 def _allowed(left: Size, right: Size) -> Allowance:

@@ -17,6 +17,12 @@ def _unknown(frame: Frame) -> Value:
     return Unknown()
 
 
+@native("_shapecheck.from_user")
+def _from_user(frame: Frame, name: Value) -> Value:
+    """A value that whoever runs the program chooses freely."""
+    return Unknown(name if type(name) is str else None, from_caller=True)
+
+
 @native("_shapecheck.unknown_size")
 def _unknown_size(frame: Frame) -> Value:
     return opaque()
