@@ -97,6 +97,8 @@ class Claims:
         if claim.values is not None and not isinstance(real, np.generic):
             found = value_range(real)
             _expect(claim.values == found, f"{complaint} with values {claim.values}, not {found}")
+        if claim.elements is not None:
+            _expect(list(claim.elements) == real.tolist(), f"{complaint} holding {claim.elements}")
         if 0 not in real.shape and not claim.layout.assumed:
             self._layouts.append((claim, real, complaint))
 

@@ -28,6 +28,7 @@ from shapecheck.interpreter.values import (
     Lazy,
     ModuleValue,
     Native,
+    Operator,
     Property,
     Role,
     Super,
@@ -221,12 +222,19 @@ def store(frame: Frame, owner: Value, name: str, value: Value) -> None:
         tensor_calls.store_attribute(frame, owner, name, value)
     elif type(owner) is Choice:
         paths.split(frame, owner, lambda arm: store(frame, arm, name, value))
+    elif type(owner) is Operator:
+        library.note_replaced(run, owner.name, name)
+    elif type(owner) is External and not owner.is_result:
+        library.note_replaced(run, owner.path, name)
     elif isinstance(owner, Unknown):
         unproven.note_changed(run, owner)
 
 
 def plain_store(frame: Frame, instance: Instance, name: str, value: Value) -> None:
     """As `object.__setattr__`."""
+    if name == "__class__":  # on every path, since an object's class cannot be taken back
+        instance.cls = classes.new_class(frame.run, instance.cls.name, [Unknown()])
+        return
     member = instance.cls.lookup(name)
     if member is not MISSING and value is not MISSING:
         member = frame.run.force(member) if type(member) is Lazy else member

@@ -21,6 +21,7 @@ from shapecheck.interpreter import (
     variables,
 )
 from shapecheck.interpreter.conditions import is_present, or_else, settle
+from shapecheck.interpreter.joins import Widener, same
 from shapecheck.interpreter.paths import DEAD, Junction
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.sources import SourceModule
@@ -40,7 +41,9 @@ from shapecheck.interpreter.values import (
     Role,
     Unbound,
     Value,
+    Varying,
     has_runs,
+    is_number,
     is_too_nested,
     payload_of,
 )
@@ -159,16 +162,33 @@ def call_function(
     if run.recorder.options.record_reads:
         for parameter in node.parameters:
             variables.record(inner, parameter.name, parameter.id, None, inner.cells[parameter.name])
-    if node.is_generator:
-        inner.yields = run.new_list((), is_iterator=True)
     run.active[node] = depth + 1
     try:
+        if node.is_generator:
+            return _run_generator(frame, inner, node.body)
         result = Junction(inner).gather(lambda: statements.execute(inner, node.body))
     finally:
         run.active[node] = depth
-    if inner.yields is not None:
-        return inner.yields
     return Unknown() if result is DEAD else result
+
+
+def _run_generator(frame: Frame, inner: Frame, body: list[nodes.Statement]) -> Value:
+    """It runs to its end at once, but its consumer may see any state that it passed through."""
+    run = frame.run
+    inner.yields = yields = run.new_list((), is_iterator=True)
+    with paths.Fork(frame) as fork:
+        Junction(inner).gather(lambda: statements.execute(inner, body))
+        shared = [
+            e
+            for e in run.trail[fork.mark :]
+            if e[0] is not yields.cells and e[0] is not inner.cells
+        ]
+        passed = paths.states_passed(shared, Widener(run))
+        fork.keep()
+    for cells, key, value in passed.values():
+        is_changed_number = is_number(value) and not same(value, cells.get(key))
+        run.write(cells, key, Varying() if is_changed_number else value)
+    return yields
 
 
 def _circumstances(frame: Frame, node: nodes.Function, values: Iterable[Value]) -> tuple[Any, int]:

@@ -33,6 +33,7 @@ from shapecheck.tensors.unknowns import Unknown
 INTERCEPTORS = ("__getattribute__", "__setattr__")
 EMPTY_BASES = frozenset({"abc.ABC", "typing.Generic", "typing.Protocol"})
 _BY_KIND = {Kind.BOOL: "bool", Kind.INTEGER: "int", Kind.FLOAT: "float"}
+_TENSOR_WORDS = ("Tensor", "Parameter", "Buffer", "Variable", "Uninitialized")
 _ABSTRACT = {
     "Iterable": "__iter__",
     "Sized": "__len__",
@@ -136,6 +137,10 @@ def is_open(value: Value) -> bool:
     return type(value) is ClassValue and value.is_open
 
 
+def is_enum(value: Value) -> bool:
+    return type(value) is ClassValue and "_members_" in value.cells
+
+
 def class_of(value: Value) -> ClassValue | None:
     """The class of an instance, or of a built-in value."""
     if type(value) is Instance:
@@ -187,6 +192,8 @@ def _is_instance(frame: Frame, value: Value, wanted: Value) -> bool | None:
         answers = [_is_instance(frame, value, option) for option in wanted]
         return True if True in answers else None if None in answers else False
     cls = class_of(value)
+    if _names(wanted, "enum.EnumMeta", "enum.EnumType") and not isinstance(value, Unknown):
+        return type(value) is ClassValue and (is_enum(value) or (value.is_open and None))
     if isinstance(value, Unknown) and cls is None:
         is_numeric = wanted in (CLASSES["int"], CLASSES["float"]) or type(wanted) is External
         return False if value.is_number and not is_numeric else None
@@ -218,10 +225,14 @@ def _is_tensor_instance(value: Tensor, wanted: Value) -> bool | None:
     if isinstance(wanted, ClassValue):
         return None if wanted.is_open else wanted is CLASSES["object"]
     name = wanted.path.rpartition(".")[2] if type(wanted) is External else None
-    return False if name in _CONCRETE else None
+    is_torch_class = name and wanted.path.startswith("torch.") and not wanted.is_result
+    is_other_class = is_torch_class and not any(word in wanted.path for word in _TENSOR_WORDS)
+    return False if is_other_class or name in _CONCRETE else None
 
 
 def _is_abstract_instance(cls: ClassValue | None, name: str) -> bool | None:
+    if name == "Hashable" and cls is not None and (cls.module is None or is_enum(cls)):
+        return None if cls.name in ("slice", "set") else cls.name not in ("list", "dict")
     if cls is None or cls.is_open:
         return None
     if name in _CONCRETE:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 
-from shapecheck.interpreter import calls, expressions, iteration, mappings, tensor_calls
+from shapecheck.interpreter import calls, classes, expressions, iteration, mappings, tensor_calls
 from shapecheck.interpreter.conditions import across, as_value, negate, settle, truth
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
@@ -187,6 +187,8 @@ def contains(frame: Frame, container: Value, item: Value) -> Value:
         return across(run, item, lambda arm: contains(frame, container, arm))
     if type(container) is Choice and not isinstance(item, Unknown):
         return across(run, container, lambda arm: contains(frame, arm, item))
+    if classes.is_enum(container) and type(item) is Instance and item.cls is container:
+        return True
     if type(container) is DictValue:
         return mappings.has_key(frame, container, item)
     if (type(container), type(item)) in ((str, str), (range, int)):

@@ -12,6 +12,7 @@ from shapecheck.interpreter import (
     comprehensions,
     expressions,
     inspection,
+    modules,
     paths,
     statements,
     variables,
@@ -19,6 +20,7 @@ from shapecheck.interpreter import (
 from shapecheck.interpreter.run import Frame, OutOfBudgetError, RaisedError
 from shapecheck.interpreter.sources import SourceModule
 from shapecheck.interpreter.values import (
+    MISSING,
     ClassValue,
     FunctionValue,
     Lazy,
@@ -73,12 +75,14 @@ def define_class(frame: Frame, node: nodes.Class) -> None:
     keywords = expressions.evaluate_keywords(frame, node.keywords)
     cls = classes.new_class(run, node.name, bases)
     cls.node, cls.module = node, frame.module
-    if not classes.is_plain_metaclass(keywords.pop("metaclass", None)):
-        cls.is_open = True
+    metaclass = keywords.pop("metaclass", None)
+    cls.is_open |= not classes.is_plain_metaclass(metaclass)
     body = Frame(run, frame.module, cls.cells, comprehensions.closure_of(frame), frame)
     body.owner, body.function = cls, frame.function
     statements.execute(body, node.body)
     classes.note_interceptors(cls)
+    if type(metaclass) is ClassValue and type(metaclass.lookup("__call__")) is FunctionValue:
+        cls.cells["__new__"] = Unknown()  # the metaclass decides what a call builds
     if frame.module.source is run.entry:
         run.definitions.setdefault(node, cls)
     if cls.lookup("__init_subclass__", 1) is not cls.mro[-1].cells.get("__init_subclass__"):
@@ -100,7 +104,8 @@ def _apply_decorator(frame: Frame, expression: nodes.Expression, value: Value) -
     run = frame.run
     decorator = expressions.evaluate(frame, expression)
     frame.node, frame.operands = expression, ()
-    outer, run.decorated = run.decorated, value
+    registers = modules.is_registry(frame.module, inspection.receiver_name(expression) or "")
+    outer, run.decorated = run.decorated, MISSING if registers else value
     try:
         return calls.call(frame, decorator, [value], {})
     finally:

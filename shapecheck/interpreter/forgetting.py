@@ -57,6 +57,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     for value in (*args, *kwargs.values()):
         if type(value) is Tensor:
             value.values = None
+            run.forget_elements()
             _note_loss(frame, callee)
         elif isinstance(value, Bound | FunctionValue):
             _forget_effects(run, value)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from shapecheck.interpreter import calls, expressions, inspection, paths, statements, variables
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.joins import Joiner
@@ -87,7 +90,7 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
     hazards = run.hazards
     with Fork(frame) as fork:
         waiting = {id(junction): len(junction.arrivals) for junction in frame.junctions}
-        attempt = fork.follow(Guard(worked, trusted=True), body)
+        attempt, stopped = _follow_partly(fork, worked, body)
         raised = attempt.value if isinstance(attempt.value, RaisedError) else None
         is_certain = run.hazards == hazards + (raised is not None)
         if not is_certain:
@@ -106,10 +109,27 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
         return DEAD if attempt.value is DEAD else statements.execute(frame, node.orelse)
 
     def fail() -> Value:
-        paths.apply(run, paths.join_writes(Joiner(run), {}, attempt.writes))
+        paths.apply(run, stopped)
         return _recover_somehow(frame, [handler for handler, _ in recovering])
 
     return paths.branch(frame, worked, succeed, fail, trusted=True)
+
+
+def _follow_partly(
+    fork: Fork, condition: Condition, block: Callable[[], Value]
+) -> tuple[paths.Path, paths.Writes]:
+    """A block's path, and the writes that stand for its stopping anywhere."""
+    run = fork.run
+    stopped: paths.Writes = {}
+
+    def watched() -> Value:
+        try:
+            return block()
+        finally:
+            if run.steps > 0:
+                stopped.update(paths.states_passed(run.trail[fork.mark :], Joiner(run)))
+
+    return fork.follow(Guard(condition, trusted=True), watched), stopped
 
 
 def _distrust_new_arrivals(frame: Frame, waiting: dict[int, int]) -> None:
@@ -189,12 +209,9 @@ def _swallowing(frame: Frame, body: list[nodes.Statement]) -> Value:
     run.handlers.append((frame, frozenset({ANY_EXCEPTION})))
     try:
         with Fork(frame) as fork:
-            guard = Guard(Condition(Unknown()), trusted=True)
-            path = fork.follow(guard, lambda: statements.execute(frame, body))
-            is_certain = run.hazards == hazards
-            fork.finish(
-                path.writes if is_certain else paths.join_writes(Joiner(run), {}, path.writes)
-            )
+            block = partial(statements.execute, frame, body)
+            path, stopped = _follow_partly(fork, Condition(Unknown()), block)
+            fork.finish(path.writes if run.hazards == hazards else stopped)
     finally:
         run.handlers.pop()
     return DEAD if path.value is DEAD else None

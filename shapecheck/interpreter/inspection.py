@@ -124,6 +124,23 @@ def changed_objects(statement: nodes.Statement) -> Iterator[nodes.Node]:
         yield function.value
 
 
+def receivers(statement: nodes.Statement) -> list[str]:
+    """The names whose methods a statement calls for their effect, or is decorated with."""
+    if type(statement) is nodes.Evaluate:
+        used = [statement.value]
+    elif type(statement) is nodes.Function or type(statement) is nodes.Class:
+        used = statement.decorators
+    else:
+        return []
+    return [name for name in map(receiver_name, used) if name]
+
+
+def receiver_name(node: nodes.Expression) -> str | None:
+    """`a` for `a.b` and `a.b(...)`."""
+    method = node.function if type(node) is nodes.Call else node
+    return root_name(method) if type(method) is nodes.Attribute else None
+
+
 def root_name(node: nodes.Node) -> str | None:
     while isinstance(node, nodes.Attribute | nodes.Subscript):
         node = node.value
@@ -155,6 +172,39 @@ def globals_changed_by_functions(module: SourceModule) -> frozenset[str | None]:
         for statement in statements_in(definition.body)
         for changed in changed_objects(statement)
     )
+
+
+@kept
+def is_memo(module: SourceModule, name: str) -> bool:
+    """Whether a private global is known to one function alone, which keeps its results there."""
+    if not name.startswith("_") or name in module.tree.global_names:
+        return False
+    if name not in globals_changed_by_functions(module):
+        return False
+    users = [
+        statement
+        for statement in module.tree.body
+        if isinstance(statement, nodes.Function | nodes.Class)
+        and any(type(node) is nodes.Name and node.name == name for node in walk(statement))
+    ]
+    return len(users) == 1 and type(users[0]) is nodes.Function and _returns_entry(users[0], name)
+
+
+def _returns_entry(function: nodes.Function, table: str) -> bool:
+    """Whether every result is read from the table, or is a variable that is stored in it."""
+    stored = {
+        last_name(statement.value)
+        for statement in statements_in(function.body)
+        if type(statement) is nodes.Assign and table in map(root_name, statement.targets)
+    }
+    read = {
+        name
+        for statement in statements_in(function.body)
+        if type(statement) is nodes.Assign and receiver_name(statement.value) == table
+        for name in bound_names(statement)
+    }
+    results = [root_name(result) if result else None for result in returned(function)]
+    return bool(results) and all(name in {table, *stored, *read} - {None} for name in results)
 
 
 def _is_member(node: nodes.Node) -> bool:

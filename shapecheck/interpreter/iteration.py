@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from shapecheck.interpreter import calls, mappings, paths, subscripts, tensor_calls
+from shapecheck.interpreter import calls, classes, mappings, paths, subscripts, tensor_calls
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.joins import Joiner
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     MISSING,
     Choice,
-    ClassValue,
     DictValue,
     Instance,
     Items,
@@ -49,7 +48,7 @@ def items_of(frame: Frame, value: Value) -> Items:
         return _rows(frame, value)
     if type(value) is Instance:
         return _items_of_instance(frame, value)
-    if type(value) is ClassValue and "_members_" in value.cells:
+    if classes.is_enum(value):
         return items_of(frame, value.cells["_members_"])
     if type(value) is Choice:
         return _items_of_choice(frame, value)
@@ -94,6 +93,8 @@ def length_of(frame: Frame, value: Value) -> Value:
 def _rows(frame: Frame, tensor: Tensor) -> Items:
     if frame.run.current(tensor).rank == 0:
         return (Many(),)
+    if elements := frame.run.current(tensor).elements:
+        return tuple(subscripts.get_item(frame, tensor, place) for place in range(len(elements)))
     count = length_of(frame, tensor)
     count = resolve(count) if isinstance(count, Poly) else count
     row = subscripts.get_item(frame, tensor, opaque(least=0)) if count != 0 else None

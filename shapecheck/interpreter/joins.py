@@ -127,7 +127,7 @@ class Joiner:
         dims = self.dims(left.dims, right.dims)
         dtype = either_dtype(left.dtype, right.dtype)
         layout = _either_layout(left, right, dims)
-        if (dims, dtype, layout) == (left.dims, left.dtype, left.layout) and not left.values:
+        if (dims, dtype, layout) == (left.dims, left.dtype, left.layout) and not left.has_contents:
             return left
         joined = Tensor(dims, dtype, layout, is_numpy=left.is_numpy)
         joined.origin, joined.reordered_at = left.origin, left.reordered_at

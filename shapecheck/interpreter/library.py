@@ -11,6 +11,7 @@ from shapecheck.interpreter.run import Frame, Run
 from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
 from shapecheck.rules.registry import Form, all_rules
 from shapecheck.tensors.dtypes import BY_NAME, MemoryFormat
+from shapecheck.tensors.unknowns import Unknown
 
 MODELLED = frozenset(
     {"_shapecheck", "PIL", "einops", "jaxtyping", "numpy", "torch", "tqdm", "typing_extensions"}
@@ -73,6 +74,13 @@ def attribute_of(frame: Frame, owner: External, name: str) -> Value:
         return External(owner.path, is_result=True)
     dotted = f"{owner.path}.{name}"
     return frame.run.library.get(dotted) or resolve(frame.run, dotted)
+
+
+def note_replaced(run: Run, owner: str, name: str) -> None:
+    """Code patches a library. From now on, and on every path, that name means something unknown."""
+    run.library[f"{owner}.{name}"] = Unknown()
+    if owner == "torch.Tensor":
+        run.replaced_methods.add(f"Tensor.{name}")
 
 
 def _operator(run: Run, path: str) -> Value:

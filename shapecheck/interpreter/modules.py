@@ -23,6 +23,7 @@ from shapecheck.interpreter.values import (
     Choice,
     DictValue,
     External,
+    Instance,
     Lazy,
     ListValue,
     ModuleValue,
@@ -41,13 +42,14 @@ class Index:
 
     binders: dict[str, list[int]]
     changers: dict[str, list[int]]
+    callers: dict[str, list[int]]  # of its methods, by a statement or a decorator
     stars: list[nodes.ImportFrom]
     for_type_checkers: dict[str, nodes.ImportFrom]
 
 
 @inspection.kept
 def index_of(source: SourceModule) -> Index:
-    index = Index(defaultdict(list), defaultdict(list), [], {})
+    index = Index(defaultdict(list), defaultdict(list), defaultdict(list), [], {})
     for position, outer in enumerate(source.tree.body):
         inner = running = list(inspection.statements_in([outer]))
         if isinstance(outer, nodes.If) and inspection.last_name(outer.test) == "TYPE_CHECKING":
@@ -61,6 +63,8 @@ def index_of(source: SourceModule) -> Index:
         changed = (node for statement in running for node in inspection.changed_objects(statement))
         for root in {inspection.root_name(node) for node in changed}:
             index.changers[root or ""].append(position)
+        for root in {name for statement in running for name in inspection.receivers(statement)}:
+            index.callers[root].append(position)
         imports = (statement for statement in inner if isinstance(statement, nodes.ImportFrom))
         index.stars += (statement for statement in imports if statement.names[0][0] == "*")
     return index
@@ -136,8 +140,9 @@ def _own(run: Run, module: ModuleValue, name: str) -> Value:
 
 def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
     body = module.source.tree.body
-    for position in sorted({*index.binders[name], *index.changers.get(name, ())}):
-        if position not in module.executed:
+    needed = {*index.binders[name], *index.changers.get(name, ())}
+    for position in sorted({*needed, *index.callers.get(name, ())}):
+        if position not in module.executed and (position in needed or is_registry(module, name)):
             module.executed.add(position)
             module.running.append((name, position))
             try:
@@ -146,12 +151,26 @@ def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
                 module.running.pop()
     value = module.cells.get(name)
     if isinstance(value, ListValue | DictValue) and name != "__all__":
+        if isinstance(value, DictValue) and inspection.is_memo(module.source, name):
+            return True
         is_empty = not (value.items if isinstance(value, ListValue) else value.cells)
         if is_empty or name in inspection.globals_changed_by_functions(module.source):
             forgetting.open_up(run, value)
             if isinstance(value, DictValue):
                 run.registries[value] = module.source
+    elif type(value) is Instance and is_registry(module, name):
+        for table in value.cells.values():
+            if type(table) is DictValue:
+                forgetting.open_up(run, table)  # other modules register too
     return name not in module.source.tree.global_names
+
+
+def is_registry(module: ModuleValue, name: str) -> bool:
+    """Whether a global is an object of a class in the source, which its module goes on to fill."""
+    value = module.cells.get(name)
+    home = value.cls.module if type(value) is Instance else None
+    is_own = home is not None and not home.source.is_prelude
+    return is_own and name in index_of(module.source).callers
 
 
 def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]) -> Value:
@@ -222,6 +241,11 @@ def run_import_from(frame: Frame, node: nodes.ImportFrom) -> None:
         if name != "*":
             value = Lazy(partial(_from, frame.run, frame.module, node, name))
             variables.store(frame, alias or name, value)
+
+
+def import_by_name(frame: Frame, dotted: str) -> Value:
+    _note_if_optional(frame, dotted)
+    return _absolute(frame.run, frame.module, dotted)
 
 
 def is_installed(frame: Frame, name: str) -> bool:

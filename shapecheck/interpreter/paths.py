@@ -155,6 +155,18 @@ def collect(run: Run, mark: int) -> Writes:
     return {(id(c), key): (c, key, c.get(key, MISSING)) for c, key, _ in run.trail[mark:]}
 
 
+def states_passed(trail: list[tuple[Cells, Any, Value]], joiner: Joiner) -> Writes:
+    """For each variable or member on a stretch of the trail, a value for all that it has held."""
+    passed: Writes = {}
+    for cells, key, old in reversed(trail):
+        if cells.role is not Role.FACTS:
+            place = id(cells), key
+            later = passed[place][2] if place in passed else cells.get(key, MISSING)
+            passed[place] = cells, key, joiner.cell(cells.role, key, old, later)
+    joiner.run.steps -= len(trail) >> 2
+    return passed
+
+
 def undo(run: Run, mark: int) -> None:
     trail = run.trail
     while len(trail) > mark:

@@ -122,6 +122,7 @@ class Run(Scope):
         self.recorder = Recorder(entry, options)
         self.modules: dict[SourceModule, ModuleValue] = {}
         self.library: dict[str, Value] = {}
+        self.replaced_methods: set[str] = set()  # of all tensors
         self.derived: dict[tuple[Any, ...], Derived] = {}
         self.meanings: dict[nodes.Node, Value] = {}  # of shape annotations
         self.inspections: set[Unknown] = set()  # what unknown code made of tensors or objects
@@ -137,6 +138,8 @@ class Run(Scope):
         self.narrowed = self.new_cells(Role.FACTS)
         self.replaced = self.new_cells(Role.TENSORS)
         self.ranged: list[Tensor] = []  # tensors whose range of values is claimed
+        self.aliases: dict[Tensor, list[Tensor]] = {}  # groups that may be one object
+        self.listed: list[Tensor] = []  # arrays whose elements are claimed
 
         self.steps = 0
         self.reserve = 0
@@ -185,6 +188,11 @@ class Run(Scope):
         """The tensor as it is now, after any operation that changed its shape in place."""
         now: Tensor = self.replaced.get(tensor, tensor)
         return now
+
+    def forget_elements(self) -> None:
+        """Some array was written to, and any other may share its memory."""
+        while self.listed:
+            self.listed.pop().elements = None
 
     def learn(self, key: object, value: object) -> None:
         self.write(self.known, key, value)

@@ -24,6 +24,7 @@ from shapecheck.interpreter.values import (
     Value,
 )
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
+from shapecheck.rules.conversions import MAY_RETURN_INPUT
 from shapecheck.rules.registry import Form, Rule, all_rules
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
@@ -54,7 +55,8 @@ class Origin(NamedTuple):
 def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
     full = f"ndarray.{name}" if tensor.is_numpy else f"Tensor.{name}"
     rules = all_rules().get(full)
-    if rules is None:
+    if rules is None or full in frame.run.replaced_methods:
+        frame.run.forget_elements()  # the method may write, as NumPy's `sort` does
         return External(f"{'numpy' if tensor.is_numpy else 'torch'}.{full}", is_result=True)
     if rules[0].form is Form.ATTRIBUTE:
         return apply(frame, full, rules, [tensor], {})
@@ -113,7 +115,11 @@ def apply(
         run.write(run.narrowed, value, tensor_behind(value))
     if outcome.changed or rules[0].form is Form.IN_PLACE or name.endswith("__setitem__"):
         return _after_writing(frame, name, outcome, [*args, *kwargs.values()])
-    return _lift(frame, name, outcome.result, operands)
+    result = _lift(frame, name, outcome.result, operands)
+    if name in MAY_RETURN_INPUT and type(result) is Tensor and args and type(args[0]) is Tensor:
+        run.aliases[result] = run.aliases.setdefault(args[0], [args[0]])
+        run.aliases[result].append(result)
+    return result
 
 
 def _keep_books(
@@ -149,8 +155,13 @@ def _after_writing(frame: Frame, name: str, outcome: Outcome, arguments: list[Va
     held = [part for value in arguments for part in (value if type(value) is tuple else (value,))]
     identities = {run.current(t): t for t in held if type(t) is Tensor}
     for old, new in outcome.changed:
-        run.write(run.replaced, identities.get(old, old), _lift(frame, name, new, [old]))
+        target = identities.get(old, old)
+        if (new.dims, new.layout) != (old.dims, old.layout):
+            for alias in run.aliases.get(target, ()):
+                run.write(run.replaced, alias, unknown_tensor())
+        run.write(run.replaced, target, _lift(frame, name, new, [old]))
     written = [old for old, _ in outcome.changed] or list(identities)[:1]
+    run.forget_elements()
     if any(tensor.dtype.kind is not Kind.FLOAT for tensor in written):
         for tensor in run.ranged:  # any of them may share its memory
             tensor.values = None
@@ -170,6 +181,8 @@ def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
         settled = settle(run, value)
         if settled is not value:
             return _lower(frame, settled, depth)
+        if kind is External and value.path == "torch.strided":
+            return None  # the layout that tensors have anyway
         return Device() if is_device(value) else value
     if depth > MAX_NESTING:
         return Unknown()
@@ -228,6 +241,9 @@ def _new_tensor(frame: Frame, name: str, result: Tensor, operands: list[Tensor])
         tensor.dtype = ANY_FLOAT
     if tensor.values:
         run.ranged.append(tensor)
+    if result.elements:
+        tensor.elements = result.elements
+        run.listed.append(tensor)
     if site is None:
         return tensor
     dims = tensor.dims

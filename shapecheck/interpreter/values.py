@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import either
-from shapecheck.tensors.sizes import Poly, Size, Source
+from shapecheck.tensors.sizes import Poly, Size, Source, opaque
 from shapecheck.tensors.unknowns import Many, Unknown
 
 if TYPE_CHECKING:
@@ -134,6 +134,15 @@ SIZE_ARITHMETIC: dict[str, Callable[[Size, Size], Size]] = {
 }
 ARITHMETIC = frozenset({*SIZE_ARITHMETIC, "/", "**"})
 NUMERIC_RESULTS = {"int": Kind.INTEGER, "float": Kind.FLOAT, "not": Kind.BOOL, "number": None}
+
+
+class Varying(Unknown):
+    """What a generator changes while it is consumed, so that no two uses need see one size."""
+
+    __slots__ = ()
+
+    def as_size(self) -> Size:
+        return opaque(least=None)
 
 
 class External(Unknown):

@@ -88,7 +88,7 @@ def _finish(chosen: Rule, result: Any, values: Sequence[Any]) -> Outcome:
 
 
 def _overwritten(target: Tensor, decided: bool) -> Outcome:
-    changed = [(target, target.new(layout=target.layout))] if target.values else []
+    changed = [(target, target.new(layout=target.layout))] if target.has_contents else []
     return Outcome(target, decided, changed)
 
 

@@ -21,6 +21,14 @@ from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
 CASTS = "bfloat16 bool cdouble cfloat chalf double float half int long short"
+# With nothing to change, these return the very object that they are given.
+MAY_RETURN_INPUT = frozenset(
+    {"torch.as_tensor", "torch.asarray", "torch.nn.functional.dropout"}
+    | {
+        f"Tensor.{name}"
+        for name in f"{CASTS} byte char contiguous cpu cuda to type type_as".split()
+    }
+)
 
 
 def converted(

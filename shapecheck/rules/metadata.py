@@ -121,7 +121,7 @@ def tolist(input: Tensor) -> object:
             return [Number(input.dtype.kind) for _ in range(count)]
         return [Many(lambda: Number(input.dtype.kind)) if len(sizes) == 1 else Many()]
 
-    return listed(input.shape)
+    return list(input.elements) if input.elements else listed(input.shape)
 
 
 @rule("Tensor.data", form=Form.ATTRIBUTE)

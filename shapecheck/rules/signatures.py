@@ -69,7 +69,7 @@ class Signature:
                 named[name] = value
             elif self.extra_keywords is not None and name not in given:
                 named[keyword] = value
-            elif name not in IGNORED_KEYWORDS:
+            elif name not in IGNORED_KEYWORDS and not (name == "layout" and value is None):
                 raise MisfitError
         if not self.required.issubset((*given, *named)):
             raise MisfitError

@@ -29,12 +29,14 @@ class Tensor:
     """An immutable description of a torch tensor or a NumPy array.
 
     `dims` may start with a `Lead`, and then the rank is unknown. `values` holds the least and the
-    greatest element of an integer tensor, both of which occur in it.
+    greatest element of an integer tensor, both of which occur in it. `elements` are those of a
+    short vector of constants, with which code often computes its sizes.
     """
 
     __slots__ = (
         "_dims",
         "dtype",
+        "elements",
         "is_numpy",
         "is_registered",
         "layout",
@@ -55,10 +57,16 @@ class Tensor:
         self.dtype = dtype
         self.layout = layout
         self.values = values
+        self.elements: tuple[float, ...] | None = None
         self.is_numpy = is_numpy
         self.is_registered = False  # a parameter or buffer, which its module converts
         self.origin: Any = None  # the interpreter's record of where the shape was made
         self.reordered_at: Any = None  # and of where the layout stopped being contiguous
+
+    @property
+    def has_contents(self) -> bool:
+        """Whether anything is claimed that a write would make false."""
+        return bool(self.values or self.elements)
 
     @property
     def dims(self) -> Dims:

@@ -126,9 +126,7 @@ def test_einops_gives_the_strides_of_its_steps():
 
 
 def test_an_axis_may_be_called_out():
-    assert not apply_rules(
-        all_rules()["einops.rearrange"], (t(6), "(out n) -> out n"), {"out": 2}
-    ).decided
+    assert run("einops.rearrange", t(6), "(out n) -> out n", out=2).shape == (2, 3)
 
 
 def test_unpack_restores_unknown_leading_axes():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapecheck.interpreter import (
     attributes,
+    calls,
     classes,
     comprehensions,
     forgetting,
@@ -46,6 +47,8 @@ _LEFT_OUT_OF_MODELS = frozenset(
         "mode output_padding padding_mode reset_parameters reset_running_stats transposed"
     ).split()
 )
+NO_DEFAULT = External("inspect.Parameter.empty")
+NATIVES.update(dict.fromkeys((NO_DEFAULT.path, "inspect.Signature.empty"), NO_DEFAULT))
 _HOST_TYPES = {"str": str, "list": list, "tuple": tuple, "dict": dict, "set": set, "int": int}
 
 
@@ -106,8 +109,7 @@ def _function_attribute(frame: Frame, function: FunctionValue, name: str) -> Val
         return function.node.name
     if name == "__code__":
         names = tuple(parameter.name for parameter in function.node.parameters)
-        cells = frame.run.new_cells(Role.CONTENTS, {"co_varnames": names, OPEN: Unknown()})
-        return Instance(CLASSES["object"], cells)
+        return _object_with(frame, co_varnames=names)
     return Unknown() if name.startswith("__") else MISSING
 
 
@@ -147,7 +149,7 @@ def _is_unlisted(owner: Value, name: str, value: Value) -> bool:
     """Whether this is a library's attribute that no model has, and that may not exist."""
     if type(owner) is Instance and value is MISSING and name in _LEFT_OUT_OF_MODELS:
         return any(base.module and base.module.source.is_prelude for base in owner.cls.mro)
-    return isinstance(owner, Tensor | External) and type(value) is External
+    return isinstance(owner, Tensor | External) and type(value) is External and name != "__file__"
 
 
 @native("setattr")
@@ -278,15 +280,29 @@ def _dir(frame: Frame, owner: Value) -> Value:
 
 @native("inspect.signature")
 def _signature(frame: Frame, function: Value) -> Value:
-    """Only the names of the parameters. A wrapper reports those of what it wraps: unknown."""
+    """The parameters' names and defaults. A wrapper reports those of what it wraps: unknown."""
+    if type(function) is ClassValue and not function.is_open:
+        is_plain = function.lookup("__new__") is CLASSES["object"].cells["__new__"]
+        function = (
+            Bound(attributes.get(frame, function, "__init__"), function) if is_plain else None
+        )
     is_bound = type(function) is Bound
     function = function.function if is_bound else function
     if type(function) is not FunctionValue or function.scope.function is not None:
         return Unknown()
-    parameters = frame.run.new_dict(
-        {p.name: Unknown() for p in function.node.parameters[is_bound:]}
-    )
-    cells = frame.run.new_cells(Role.CONTENTS, {"parameters": parameters, OPEN: Unknown()})
+    is_model = function.scope.module.source.is_prelude
+    parameters = {}
+    for parameter in function.node.parameters[is_bound:]:
+        if is_model and parameter.kind in ("*", "**"):
+            return Unknown()  # it stands for parameters that the real one names
+        default = Unknown() if is_model else calls.default_of(frame, function, parameter.name)
+        default = NO_DEFAULT if default is MISSING else default
+        parameters[parameter.name] = _object_with(frame, name=parameter.name, default=default)
+    return _object_with(frame, parameters=frame.run.new_dict(parameters))
+
+
+def _object_with(frame: Frame, /, **known: Value) -> Instance:
+    cells = frame.run.new_cells(Role.CONTENTS, {**known, OPEN: Unknown()})
     return Instance(CLASSES["object"], cells)
 
 
@@ -296,7 +312,19 @@ def _find_spec(frame: Frame, name: Value) -> Value:
         return Unknown()
     if not modules.is_installed(frame, name):
         return None
-    return Instance(CLASSES["object"], frame.run.new_cells(Role.CONTENTS, {OPEN: Unknown()}))
+    return _object_with(frame)
+
+
+@native("importlib.import_module")
+def _import_module(frame: Frame, name: Value, package: Value = None) -> Value:
+    if type(name) is not str or not all(map(str.isidentifier, name.split("."))):
+        return Unknown()
+    return modules.import_by_name(frame, name)
+
+
+@native("__import__")
+def _import(frame: Frame, name: Value) -> Value:
+    return _import_module(frame, name.partition(".")[0] if type(name) is str else name)
 
 
 @native("locals")

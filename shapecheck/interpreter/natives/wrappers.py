@@ -28,7 +28,7 @@ from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
 _TRANSPARENT = (
-    "abc.abstractmethod functools.cache functools.update_wrapper functools.total_ordering "
+    "abc.abstractmethod functools.update_wrapper functools.total_ordering "
     "jaxtyping.jaxtyped torch.compile torch.compiler.disable torch._dynamo.disable "
     "torch.fx.wrap torch.jit.export torch.jit.ignore torch.jit.script torch.jit.script_if_tracing "
     "torch.jit.script_method torch.jit.unused torch.nn.utils.spectral_norm "
@@ -57,7 +57,19 @@ def _decorator(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
 
 @native("functools.lru_cache")
 def _lru_cache(frame: Frame, maxsize: Value = None, typed: Value = False) -> Value:
-    return maxsize if isinstance(maxsize, FunctionValue) else IDENTITY
+    return _cache(frame, maxsize) if type(maxsize) is FunctionValue else NATIVES["functools.cache"]
+
+
+@native("functools.cache")
+def _cache(frame: Frame, function: Value) -> Value:
+    """All callers share a result, so one that can be changed may have been."""
+
+    def cached(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+        result = calls.call(frame, function, list(args), kwargs)
+        forgetting.forget(frame.run, result)
+        return result
+
+    return Native("cached", cached, takes_runs=True)
 
 
 @native("typing.cast torch.jit.annotate")

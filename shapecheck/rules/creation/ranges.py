@@ -7,6 +7,7 @@ import math
 from shapecheck.findings import codes
 from shapecheck.rules.creation.arguments import as_scalar, as_size, chosen_dtype
 from shapecheck.rules.elementwise.operands import require_single_value
+from shapecheck.rules.numpy.constants import MAX_ELEMENTS, holding
 from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require
@@ -46,7 +47,10 @@ def arange(
     if isinstance(first, int) and isinstance(stride, int) and isinstance(size, int) and size:
         final = first + (size - 1) * stride
         values = (min(first, final), max(first, final)) if chosen in (INT64, INT32) else None
-    return Tensor((size,), chosen, values=values)
+    result = Tensor((size,), chosen, values=values)
+    if values and isinstance(first, int) and isinstance(stride, int):
+        holding(result, tuple(range(first, final + stride, stride)[: MAX_ELEMENTS + 1]))
+    return result
 
 
 @rule("torch.range")

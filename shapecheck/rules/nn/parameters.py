@@ -19,9 +19,10 @@ def parameter(dtype: object, *sizes: object) -> Tensor:
     if not isinstance(dtype, DType):
         dtype = scope().default_dtype if dtype is None else ANY_FLOAT
     runs = [place for place, size in enumerate(sizes) if isinstance(size, Many)]
-    if runs:
-        return Tensor((Lead(), *map(_size, sizes[runs[-1] + 1 :])), dtype)
-    return Tensor(tuple(map(_size, sizes)), dtype)
+    dims = (Lead(), *map(_size, sizes[runs[-1] + 1 :])) if runs else tuple(map(_size, sizes))
+    tensor = Tensor(dims, dtype)
+    tensor.is_registered = True
+    return tensor
 
 
 @rule("_shapecheck.parameter_if")

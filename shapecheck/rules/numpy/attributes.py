@@ -13,6 +13,7 @@ from shapecheck.rules.numpy.arrays import (
     numpy_rule,
     unwrapped,
 )
+from shapecheck.rules.numpy.constants import holding
 from shapecheck.rules.numpy.dtypes import SCALAR_TYPES, as_dtype
 from shapecheck.rules.registry import Form, rule
 from shapecheck.tensors.dtypes import INT64, DType, Kind, to_real
@@ -101,12 +102,12 @@ def item(a: Tensor, *args: object) -> Unknown:
 
 @numpy_rule("ndarray.tolist")
 def tolist(a: Tensor) -> object:
-    return _nested_list(a.shape, a.dtype)
+    return list(a.elements) if a.elements else _nested_list(a.shape, a.dtype)
 
 
 @numpy_rule("ndarray.astype")
 def astype(a: Tensor, dtype: object, *, casting: object = None, copy: object = True) -> Tensor:
-    return a.new(dtype=as_dtype(dtype), layout=copied_layout(a))
+    return holding(a.new(dtype=as_dtype(dtype), layout=copied_layout(a)), a.elements)
 
 
 @numpy_rule("ndarray.copy")

@@ -15,6 +15,7 @@ from shapecheck.rules.numpy.arrays import (
     numpy_rule,
     unknown_array,
 )
+from shapecheck.rules.numpy.constants import elements_of, holding
 from shapecheck.rules.numpy.dtypes import as_dtype, dtype_of_scalar, promote
 from shapecheck.tensors.dtypes import ANY_DTYPE, ANY_FLOAT, FLOAT64, INT64, DType, Kind
 from shapecheck.tensors.elementwise import Scalar
@@ -59,7 +60,8 @@ def array(
         return unknown_array()  # with records or objects as elements, nesting is not shape
     source = converted(object)
     dims = source.dims if ndmin <= 0 else (1,) * (ndmin - source.ndim) + source.shape
-    return new_array(dims, as_dtype(dtype, source.dtype), _ordered(order, copied_layout(source)))
+    result = new_array(dims, as_dtype(dtype, source.dtype), _ordered(order, copied_layout(source)))
+    return holding(result, elements_of(object))
 
 
 @numpy_rule("np.copy")

@@ -11,6 +11,7 @@ from shapecheck.rules.numpy.arrays import (
     unknown_array,
     unwrapped,
 )
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.rules.numpy.shaping import flip
 from shapecheck.rules.registry import Form
 from shapecheck.tensors.dtypes import ANY_DTYPE, INT64, Kind
@@ -22,6 +23,8 @@ from shapecheck.tensors.unknowns import Many, UndecidedError, Unknown
 
 @numpy_rule("ndarray.__getitem__")
 def getitem(a: Tensor, index: object) -> object:
+    if a.elements and type(index) is int and -len(a.elements) <= index < len(a.elements):
+        return NumpyScalar(a.dtype, a.elements[index])
     items = [_as_item(item) for item in (index if isinstance(index, tuple) else [index])]
     if any(_may_be_anything(item) for item in items) and len(items) > 1:
         return unknown_array(a.dtype)

@@ -34,6 +34,10 @@ def _spread(dtype: DType) -> DType:
     return to_real(averaged(dtype))
 
 
+def _boolean(dtype: DType) -> DType:
+    return BOOL
+
+
 def _extreme(pick: Callable[[Size, Size], Size]) -> Fold:
     return lambda sizes: functools.reduce(pick, sizes)
 
@@ -51,7 +55,8 @@ SELECTING: dict[str, tuple[Typing, Fold | None]] = {
     "np.ptp": (lambda dtype: dtype, None),
     "np.median np.nanmedian": (averaged, None),
     "argmax argmin np.count_nonzero": (lambda _: INT64, None),
-    "any all": (lambda _: BOOL, None),
+    "any": (_boolean, any),
+    "all": (_boolean, all),
 }
 
 
@@ -82,9 +87,11 @@ def _register(names: str, typing: Typing, fold: Fold | None, takes_dtype: bool) 
     ) -> object:
         if dtype is not None and not takes_dtype:
             raise UndecidedError
-        if fold and isinstance(a, tuple | list) and a and axis is dtype is None and not keepdims:
-            sizes = [item for item in a if type(item) in (int, Poly)]
-            if len(sizes) == len(a):
+        items = a.elements if isinstance(a, Tensor) else a if isinstance(a, tuple | list) else [a]
+        if fold and items and axis is dtype is None and not keepdims:
+            kinds = (bool,) if typing is _boolean else (int, Poly)
+            sizes = [item for item in items if isinstance(item, int | Poly) and type(item) in kinds]
+            if len(sizes) == len(items):
                 return fold(sizes)
         array = as_array(a)
         return reduced(array, axis, keepdims, as_dtype(dtype, typing(array.dtype)))

@@ -18,5 +18,5 @@ class NumpyScalar(Number):
         super().__init__(dtype.kind if dtype in (BOOL, INT64) else None)
         self.dtype = dtype
         self.value = value
-        if value is not None:
+        if value is not None and value % 1 == 0:
             self._size = int(value)

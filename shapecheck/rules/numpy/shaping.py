@@ -16,6 +16,7 @@ from shapecheck.rules.numpy.arrays import (
     numpy_rule,
     unknown_array,
 )
+from shapecheck.rules.numpy.constants import elements_of, holding
 from shapecheck.rules.registry import Form
 from shapecheck.rules.require import axes_of
 from shapecheck.tensors.elementwise import Scalar
@@ -116,7 +117,7 @@ def squeeze(a: object, axis: object = None) -> Tensor:
 def _register_at_least(rank: int) -> None:
     @numpy_rule(f"np.atleast_{rank}d")
     def at_least(a: object) -> Tensor:
-        return _rearranged(f"torch.atleast_{rank}d", converted(a))
+        return holding(_rearranged(f"torch.atleast_{rank}d", converted(a)), elements_of(a))
 
 
 for _rank in (1, 2, 3):

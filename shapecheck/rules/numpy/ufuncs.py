@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.numpy.arrays import as_array, copied_layout, new_array, numpy_rule, unwrapped
+from shapecheck.rules.numpy.constants import combined, holding
 from shapecheck.rules.numpy.dtypes import as_dtype, averaged, floating, result_dtype
 from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.rules.registry import Form
@@ -101,17 +102,19 @@ def _register_unary(name: str, typing: Typing) -> None:
         return unwrapped(result)
 
 
-def _register_binary(names: str, typing: Typing) -> None:
-    @numpy_rule(" ".join(map(_spelt, names.split())))
+def _register_binary(name: str, typing: Typing) -> None:
+    @numpy_rule(_spelt(name))
     def binary(x1: object, x2: object, *, dtype: object = None) -> object:
-        return unwrapped(elementwise([x1, x2], typing, dtype))
+        result = elementwise([x1, x2], typing, dtype)
+        return unwrapped(holding(result, combined(name, x1, x2) if dtype is None else None))
 
 
 for _names, _typing in UNARY.items():
     for _name in _names.split():
         _register_unary(_name, _typing)
 for _names, _typing in BINARY.items():
-    _register_binary(_names, _typing)
+    for _name in _names.split():
+        _register_binary(_name, _typing)
 
 
 @numpy_rule("ndarray.__pow__")
