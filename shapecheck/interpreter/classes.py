@@ -224,10 +224,11 @@ def _is_tensor_instance(value: Tensor, wanted: Value) -> bool | None:
         return _names(wanted, "numpy.ndarray") == value.is_numpy
     if isinstance(wanted, ClassValue):
         return None if wanted.is_open else wanted is CLASSES["object"]
-    name = wanted.path.rpartition(".")[2] if type(wanted) is External else None
-    is_torch_class = name and wanted.path.startswith("torch.") and not wanted.is_result
-    is_other_class = is_torch_class and not any(word in wanted.path for word in _TENSOR_WORDS)
-    return False if is_other_class or name in _CONCRETE else None
+    if type(wanted) is not External:
+        return None
+    is_modelled = wanted.path.startswith(("torch.", "builtins.")) and not wanted.is_result
+    is_other_class = is_modelled and not any(word in wanted.path for word in _TENSOR_WORDS)
+    return False if is_other_class or wanted.path.rpartition(".")[2] in _CONCRETE else None
 
 
 def _is_abstract_instance(cls: ClassValue | None, name: str) -> bool | None:

@@ -1,10 +1,11 @@
-"""The commands of docs/setup.md and docs/adopting.md, run as they are written."""
+"""The commands of the README and the manual, run as they are written."""
 
 import json
 import re
 import shlex
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 from front_ends.commands import run
 
@@ -19,6 +20,27 @@ def blocks(page, language):
 def commands(page):
     lines = "".join(blocks(page, "sh")).splitlines()
     return [shlex.split(line, comments=True) for line in lines if not line.startswith("pip ")]
+
+
+def test_the_picture_in_the_readme_is_what_its_command_prints(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    [command] = commands("../README.md")
+    done = run(tmp_path, *command)
+    picture = ElementTree.parse(ROOT / "docs" / "finding.svg").findall("{*}text")
+    printed = [f"$ {shlex.join(command)}", *(done.text + done.stderr.decode()).splitlines()]
+    assert ["".join(line.itertext()) for line in picture] == list(filter(None, printed))
+
+
+def test_links_lead_to_files_and_headings():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "examples" / "README.md"]:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+                slugs = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in slugs, (page, path, anchor)
 
 
 def test_plugins_report_the_example(mypy_project):

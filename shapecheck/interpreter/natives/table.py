@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Callable
 from typing import TypeVar
 
-from shapecheck.interpreter.values import Cells, ClassValue, Native, Role, Value
+from shapecheck.interpreter.values import Cells, ClassValue, External, Native, Role, Value
 
 Function = TypeVar("Function", bound=Callable[..., Value])
 
@@ -80,6 +80,8 @@ builtin_class("Size", "tuple", "torch.Size")
 builtin_class("NamedTuple", "tuple", "typing.NamedTuple")
 builtin_class("Enum", "object", "enum.Enum")
 builtin_class("IntEnum", "Enum", "enum.IntEnum", "enum.StrEnum")
+for _name in ("bytes", "bytearray", "complex", "memoryview"):
+    NATIVES[f"builtins.{_name}"] = External(f"builtins.{_name}")
 for _host in vars(builtins).values():
     if isinstance(_host, type) and issubclass(_host, BaseException):
         _add_exception(_host)
