@@ -1,0 +1,113 @@
+"""Trigger, under real torch, each bug that libraries/confirmed.txt lists.
+
+It needs SciPy and the packages of libraries/packages.txt. The exit status is 1 if a listed line
+does not raise, or for the one silent bug, does not give the constant that it is said to give.
+"""
+
+import importlib
+import sys
+import traceback
+from functools import partial
+from pathlib import Path
+
+import timm
+import torch
+from timm.models.mobilevit import LinearSelfAttention
+from torch import nn
+from transformers import GPTBigCodeConfig, JanusVisionConfig, RTDetrConfig, SwiftFormerConfig
+from transformers.loss.loss_rt_detr import RTDetrLoss
+from transformers.models.gpt_bigcode.modeling_gpt_bigcode import GPTBigCodeAttention
+from transformers.models.swiftformer.modeling_swiftformer import (
+    SwiftFormerEfficientAdditiveAttention,
+)
+from vit_pytorch.distill import DistillableT2TViT
+from vit_pytorch.vat import VAT
+from vit_pytorch.vat_siglip import SigLIPVAT
+
+VIT = {"image_size": 16, "patch_size": 8, "num_classes": 3, "dim": 8, "depth": 1, "heads": 2, "mlp_dim": 8}
+HEAD = {"dim": 8, "depth": 1, "heads": 2, "dim_head": 4, "dim_action": 3, "mlp_dim": 8}
+IMAGES = torch.randn(2, 3, 16, 16)
+
+
+def patch_dropout():
+    timm.create_model("samvit_base_patch16", img_size=64, depth=1, patch_drop_rate=0.5)(torch.randn(2, 3, 64, 64))
+
+
+def cross_attention_of_patches():
+    LinearSelfAttention(8)(torch.randn(2, 8, 4, 5), torch.randn(2, 8, 4, 5))
+
+
+def focal_loss():
+    matched = [(torch.tensor([0]), torch.tensor([0]))]
+    outputs = {"logits": torch.randn(1, 4, 2)}
+    targets = [{"class_labels": torch.tensor([1])}]
+    RTDetrLoss(RTDetrConfig()).loss_labels_focal(outputs, targets, matched, 1)
+
+
+def cross_attention_with_several_heads():
+    layer = GPTBigCodeAttention(GPTBigCodeConfig(n_embd=12, n_head=3, multi_query=False), True)
+    layer(torch.randn(2, 5, 12), encoder_hidden_states=torch.randn(2, 5, 12))
+
+
+def norm_of_heads(kind, without):
+    module = importlib.import_module(f"transformers.models.janus.{kind}_janus")
+    config = JanusVisionConfig(hidden_size=12, num_attention_heads=3, use_qk_norm=True)
+    layer = module.JanusVisionAttention(config)
+    setattr(layer, without, nn.Identity())  # each norm fails on its own
+    layer(torch.randn(2, 5, 12))
+
+
+def unfolding(kind):
+    module = importlib.import_module(f"transformers.models.phi4_multimodal.{kind}_phi4_multimodal")
+    module.unfold_tensor(torch.randn(2, 12, 5), 4)
+
+
+def constant_softmax():
+    """The place of the softmax, if all of its weights are 1."""
+    places = []
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **(kwargs or {}))
+            if function.__name__ == "softmax" and (result == 1).all():
+                places.append(traceback.extract_stack()[-2])
+            return result
+
+    with Watch():
+        SwiftFormerEfficientAdditiveAttention(SwiftFormerConfig(), 8)(torch.randn(2, 5, 8))
+    return places
+
+
+CASES = [
+    patch_dropout,
+    cross_attention_of_patches,
+    focal_loss,
+    cross_attention_with_several_heads,
+    *(partial(norm_of_heads, k, n) for k in ("modeling", "modular") for n in ("q_norm", "k_norm")),
+    *(partial(unfolding, kind) for kind in ("modeling", "modular")),
+    lambda: DistillableT2TViT(image_size=16, num_classes=3, dim=8, transformer=nn.Identity())(IMAGES),
+    lambda: VAT(VIT, **HEAD)(IMAGES),
+    lambda: SigLIPVAT(**HEAD, siglip_depth=1)(IMAGES),
+    constant_softmax,
+]
+
+
+def main():
+    seen = {}
+    for case in CASES:
+        try:
+            frames, outcome = case() or [], "gives only ones"
+        except (RuntimeError, ValueError) as error:
+            frames, outcome = traceback.extract_tb(error.__traceback__), str(error).strip()
+        for frame in frames:
+            seen[f"{Path(frame.filename).as_posix()}:{frame.lineno}"] = outcome.splitlines()[0]
+    missing = 0
+    for place in (Path(__file__).parent / "libraries" / "confirmed.txt").read_text().split():
+        outcome = next((text for at, text in seen.items() if at.endswith(f"/{place}")), None)
+        missing += outcome is None
+        print(place, outcome or "NOT REPRODUCED")
+    return int(missing > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
