@@ -45,9 +45,9 @@ def compare(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if symbol in _METHODS:
         method = f"__{_METHODS[symbol]}__"
         if Tensor in (type(left), type(right)):
-            other = right if type(left) is Tensor else left
+            tensor, other = (left, right) if type(left) is Tensor else (right, left)
             if other is None or type(other) is str:
-                return symbol == "!="
+                return Unknown() if tensor.is_numpy else symbol == "!="
             return tensor_calls.special(frame, method, left, right)
         if type(left) is Instance and left.cls.lookup(method) is not MISSING:
             return calls.call_method(frame, left, method, right)

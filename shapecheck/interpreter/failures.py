@@ -34,6 +34,9 @@ def report(
         return
     if not is_silent_bug and handlers.is_expected(frame):
         return
+    operands = [*call[1], *call[2].values()] if call else []
+    if run.presumed and any(0 in tensor.dims for tensor in _tensors_among(operands)):
+        return  # a placeholder for a size that a real caller supplies
     visible = (outer.site for outer in frame.chain() if outer.visible is outer)
     stack = tuple(site for site in visible if site)[::-1]
     if not stack:
@@ -45,7 +48,6 @@ def report(
         details.append(f"it fails, for example, with {sizes}")
     if REMARK in run.known:
         details.append(run.known[REMARK])
-    operands = [*call[1], *call[2].values()] if call else []
     failure = Failure(
         code=violation.code.number,
         severity=severity,
@@ -68,13 +70,17 @@ def report_warnings(frame: Frame, call: Call | None) -> None:
             report(frame, warning, "warning", call)
 
 
-def _origins(violation: ViolationError, operands: list[Any]) -> Iterator[tuple[Site, str]]:
-    tensors = [
+def _tensors_among(operands: list[Any]) -> list[Tensor]:
+    return [
         tensor
         for operand in operands
         for tensor in (operand if isinstance(operand, tuple | list) else [operand])
         if isinstance(tensor, Tensor)
     ]
+
+
+def _origins(violation: ViolationError, operands: list[Any]) -> Iterator[tuple[Site, str]]:
+    tensors = _tensors_among(operands)
     if violation.code is codes.VIEW_STRIDES:
         if tensors[0].reordered_at:
             site, operator = tensors[0].reordered_at[:2]

@@ -159,10 +159,12 @@ def _broadcast_size(left: Size, right: Size) -> Size | None:
         return left
     if known_left == 1:
         return right
+    # Against a fixed size, code may well count on an argument's axis being 1: `2*n` against 2.
+    is_fixed = isinstance(known_left, int) or isinstance(known_right, int)
     if (
         _surely_not_one(known_left)
         and _surely_not_one(known_right)
-        and differs(left, right, Allowance.ALL)
+        and differs(left, right, Allowance.WIDTHS if is_fixed else Allowance.ALL)
     ):
         return None
     left_decides, right_decides = equal(left, 1) is False, equal(right, 1) is False

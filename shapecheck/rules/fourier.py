@@ -18,7 +18,7 @@ from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_size, unknown_tensor
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.unknowns import UndecidedError, Unknown
 
 Lengths = Size | Sequence[Size] | None
 Axes = int | Sequence[int] | None
@@ -150,6 +150,8 @@ def stft(
         lambda: f"stft of the real signal {input.name} needs return_complex",
         "pass return_complex=True",
     )
+    if return_complex is None and dtype.kind is None:
+        raise UndecidedError  # a real signal, which is the usual one, raises here
     if onesided is None and dtype.kind is not None:
         onesided = dtype.kind is not Kind.COMPLEX
     bins = n_fft // 2 + 1 if onesided is True else n_fft if onesided is False else opaque()

@@ -1,5 +1,6 @@
 """Library code that works, though nothing in the file shows how it is called."""
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import nn
@@ -243,3 +244,26 @@ def thresholds(x, depth):
 # run: one_hot_or_labels(torch.ones(2, 3), torch.ones(2).long())
 # run: bias_of_one_or_two_rows(torch.ones(12)), validated_elsewhere(torch.ones(24))
 # run: exhaustive_chain(torch.ones(6), "a"), thresholds(torch.ones(6), 4)
+
+
+def point_on_a_circle(angle):
+    _, _ = angle.shape
+    return torch.cat([torch.cos(angle), torch.sin(angle)], -1) + torch.ones(2)
+
+
+def stop_letters(x, alphabet):
+    letters = np.array([*alphabet, ""])
+    return torch.matmul(x, torch.tensor(letters == "*", dtype=torch.float))
+
+
+class SizedByMetadata(nn.Module):
+    def __init__(self, metadata=None):
+        super().__init__()
+        self.layer = nn.Linear((metadata or {}).get("width", 0), 4)
+
+    def forward(self, x):
+        return self.layer(x.view(-1, 6))
+
+
+# run: point_on_a_circle(torch.ones(3, 1)), stop_letters(torch.ones(2, 3), "a*")
+# run: SizedByMetadata({"width": 6})(torch.ones(12))
