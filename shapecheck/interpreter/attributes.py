@@ -114,7 +114,8 @@ def _inherited(frame: Frame, instance: Instance, name: str) -> Value:
             return reflection.class_attribute(frame, instance.cls, name)
     elif OPEN not in instance.cells or isinstance(value, CODE):
         result = from_class(frame, instance, value)
-        if type(value) is Lazy and type(value.value) is Property and value.value.is_cached:
+        member = value.value if type(value) is Lazy else value
+        if type(member) is Property and member.is_cached:
             frame.run.write(instance.cells, name, result)
         return result
     if OPEN in instance.cells or instance.cls.is_open:

@@ -25,6 +25,7 @@ from shapecheck.interpreter.values import (
     is_number,
     kind_of,
 )
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.dtypes import Device, DType, Kind
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize
@@ -191,7 +192,7 @@ def _is_instance(frame: Frame, value: Value, wanted: Value) -> bool | None:
     if isinstance(wanted, tuple):
         answers = [_is_instance(frame, value, option) for option in wanted]
         return True if True in answers else None if None in answers else False
-    cls = class_of(value)
+    cls = None if isinstance(value, NumpyScalar) else class_of(value)
     if _names(wanted, "enum.EnumMeta", "enum.EnumType") and not isinstance(value, Unknown):
         return type(value) is ClassValue and (is_enum(value) or (value.is_open and None))
     if isinstance(value, Unknown) and cls is None:

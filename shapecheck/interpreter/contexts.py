@@ -34,6 +34,9 @@ STEPS_PER_NODE = 5
 LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
 MAX_BUILDERS = 1  # further builders in a file mostly repeat the first with other numbers
 
+_SPECIAL_MARKS = frozenset({"expectedFailure", "patch", "skip", "xfail"})
+_PATCHING_FIXTURES = frozenset({"mocker", "monkeypatch"})
+
 
 class Explorer:
     """Tries each context in a transaction, so that none sees what another did."""
@@ -99,7 +102,7 @@ class Explorer:
 
     def _call_function(self, function: FunctionValue) -> None:
         run, node = self.run, function.node
-        if (_is_closed(node) and node in run.visited) or _is_expected_to_fail(node):
+        if (_is_closed(node) and node in run.visited) or _is_special_test(node):
             return
         if function.scope.function is not None:
             function = _with_unknown_closure(run, function)
@@ -120,6 +123,8 @@ class Explorer:
         is_layer = is_layer_class(cls) or cls.is_open
         has_options = initializer is not None and differs_when_usual(initializer.node)
         if not methods or (context is Context.GENERAL and not (is_layer and has_options)):
+            return
+        if cls.node and _is_special_test(cls.node):
             return
         run.presumed = True
         if is_layer:
@@ -161,7 +166,7 @@ class Explorer:
     def _call_method(self, instance: Instance, node: nodes.Function) -> None:
         function = self.run.definitions.get(node)
         kinds = {inspection.last_name(decorator) for decorator in node.decorators}
-        if function is not None and not _is_expected_to_fail(node):
+        if function is not None and not _is_special_test(node):
             is_static = "staticmethod" in kinds or not node.parameters
             receiver = () if is_static else (Unknown() if "classmethod" in kinds else instance,)
             self._call(function, Context.GENERAL, *receiver)
@@ -183,9 +188,12 @@ def _is_closed(node: nodes.Function) -> bool:
     return not node.parameters
 
 
-def _is_expected_to_fail(node: nodes.Function) -> bool:
-    marks = map(inspection.last_name, node.decorators)
-    return any(mark in ("expectedFailure", "skip", "xfail") for mark in marks)
+def _is_special_test(node: nodes.Function | nodes.Class) -> bool:
+    """Whether it is marked to fail, or runs with parts of the program swapped for others."""
+    if type(node) is nodes.Function and any(p.name in _PATCHING_FIXTURES for p in node.parameters):
+        return True
+    used = (part for decorator in node.decorators for part in inspection.walk(decorator))
+    return not _SPECIAL_MARKS.isdisjoint(map(inspection.last_name, used))
 
 
 def _only_builds(node: nodes.Function) -> bool:

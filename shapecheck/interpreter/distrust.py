@@ -16,12 +16,15 @@ from shapecheck.interpreter.values import (
     ModuleValue,
 )
 from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import ANY_FLOAT, DType
 from shapecheck.tensors.unknowns import Unknown
 
 
 def globals_of(run: Run, module: ModuleValue) -> None:
     """Forget the globals that are bound more than once, or that some function changes."""
     tree = module.source.tree
+    if inspection.calls_in_functions(module.source, "set_default_dtype", "set_default_tensor_type"):
+        run.learn(DType, ANY_FLOAT)
     statements = inspection.statements_in(tree.body)
     counts = Counter(name for statement in statements for name in inspection.bound_names(statement))
     changed = inspection.globals_changed_by_functions(module.source)
@@ -57,6 +60,8 @@ def attributes_of(run: Run, instance: Instance, constructing: set[nodes.Function
                 is_own_constructor = node.name == "__init__" and cls in instance.cls.mro
                 if not is_own_constructor:
                     written |= inspection.attributes_written(cls.module.source, node)
+    if inspection.ANY_MEMBER in written:
+        written |= {name for name, value in instance.cells.items() if type(value) is not Instance}
     _forget_attributes(run, instance, written)
 
 

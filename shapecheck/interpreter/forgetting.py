@@ -78,16 +78,20 @@ def _forget_effects(run: Run, callback: Bound | FunctionValue) -> None:
         forget(run, receiver)
     if not isinstance(function, FunctionValue):
         return
+    source = function.scope.module.source
     if isinstance(receiver, Instance):
-        for name in sorted(
-            inspection.attributes_written(function.scope.module.source, function.node)
-        ):
+        for name in sorted(inspection.attributes_written(source, function.node)):
             run.write(receiver.cells, name, Unknown())
-    rebound, changed = inspection.outer_effects(function.scope.module.source, function.node)
+    rebound, changed = inspection.outer_effects(source, function.node)
     scope: Frame | None = function.scope
     while scope is not None:
         for name in filter(scope.cells.__contains__, rebound):
             run.write(scope.cells, name, Unknown())
+        for name in filter(scope.cells.__contains__, changed):
+            owner = scope.cells[name]
+            if isinstance(owner, Instance):
+                for member in sorted(inspection.members_written(source, function.node, name)):
+                    run.write(owner.cells, member, Unknown())
         forget_containers(run, map(scope.cells.get, changed))
         scope = scope.outer
 

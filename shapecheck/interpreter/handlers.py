@@ -30,6 +30,7 @@ SHAPE_ERRORS = frozenset(
         "AssertionError"
     ).split()
 )
+VALUE_ERRORS = frozenset({"BaseException", "Exception", "RuntimeError"})
 # Context managers from these libraries let exceptions through, unless their name says otherwise.
 TRANSPARENT_LIBRARIES = frozenset({"builtins", "numpy", "tempfile", "torch", "warnings"})
 SWALLOWING_WORDS = ("raises", "Raises", "suppress")
@@ -87,12 +88,14 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
     if not recovering:
         return DEAD if body() is DEAD else statements.execute(frame, node.orelse)
     worked = Condition(Unknown())
-    hazards = run.hazards
+    hazards, operations = run.hazards, run.operations
     with Fork(frame) as fork:
         waiting = {id(junction): len(junction.arrivals) for junction in frame.junctions}
         attempt, stopped = _follow_partly(fork, worked, body)
         raised = attempt.value if isinstance(attempt.value, RaisedError) else None
         is_certain = run.hazards == hazards + (raised is not None)
+        if raised is None and run.operations > operations:  # values and memory can fail too
+            is_certain &= all(names.isdisjoint(VALUE_ERRORS) for _, names in recovering)
         if not is_certain:
             _distrust_new_arrivals(frame, waiting)
         fork.finish(attempt.writes if is_certain or raised else {})
@@ -191,11 +194,14 @@ def run_with(frame: Frame, node: nodes.With) -> Value:
     kinds = [kind for manager in managers for kind in _possible_managers(frame, manager)]
     swallows = not all(map(_is_transparent, kinds))
     autocast = any(isinstance(kind, External) and "autocast" in kind.path for kind in kinds)
+    warns = any("warns" in (inspection.last_name(item) or "").lower() for item, _ in node.items)
     run.autocast += autocast
+    run.muted += warns
     try:
         result = _swallowing(frame, node.body) if swallows else statements.execute(frame, node.body)
     finally:
         run.autocast -= autocast
+        run.muted -= warns
     for manager in reversed(managers):
         if isinstance(manager, Instance):
             calls.call_method(frame, manager, "__exit__", None, None, None)

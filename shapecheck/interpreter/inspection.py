@@ -14,6 +14,7 @@ from shapecheck.syntax import nodes
 T = TypeVar("T")
 
 MIN_TABLE_ROWS = 5
+ANY_MEMBER = "*"
 
 RESHAPERS = frozenset(
     "add_module register_buffer register_forward_hook register_forward_pre_hook register_module "
@@ -119,9 +120,11 @@ def changed_objects(statement: nodes.Statement) -> Iterator[nodes.Node]:
         if isinstance(target, nodes.Attribute | nodes.Subscript):
             yield target.value
     call = getattr(statement, "value", None)
-    function = call.function if type(call) is nodes.Call else None
-    if type(function) is nodes.Attribute and function.name in MUTATORS:
-        yield function.value
+    while type(call) is nodes.Call and type(call.function) is nodes.Attribute:
+        if call.function.name in MUTATORS:
+            yield call.function.value
+        yield from (value for name, value in call.keywords if name == "out")
+        call = call.function.value
 
 
 def receivers(statement: nodes.Statement) -> list[str]:
@@ -174,6 +177,15 @@ def globals_changed_by_functions(module: SourceModule) -> frozenset[str | None]:
     )
 
 
+def calls_in_functions(module: SourceModule, *names: str) -> bool:
+    """Whether some function has a statement that is a call of one of these names."""
+    return any(
+        type(statement) is nodes.Evaluate and last_name(statement.value) in names
+        for definition in all_definitions(module)
+        for statement in statements_in(definition.body)
+    )
+
+
 @kept
 def is_memo(module: SourceModule, name: str) -> bool:
     """Whether a private global is known to one function alone, which keeps its results there."""
@@ -207,26 +219,36 @@ def _returns_entry(function: nodes.Function, table: str) -> bool:
     return bool(results) and all(name in {table, *stored, *read} - {None} for name in results)
 
 
+def _are_names(args: list[nodes.Expression], first: str) -> bool:
+    return [type(arg) for arg in args] == [nodes.Name] * 2 and last_name(args[0]) == first
+
+
 def _is_member(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Attribute) and isinstance(node.value, nodes.Name)
 
 
-@kept
 def attributes_written(module: SourceModule, method: nodes.Function) -> frozenset[str]:
     """The attributes of `self` that a method assigns, or whose contents it changes."""
-    receiver = method.parameters[0].name if method.parameters else None
+    return members_written(module, method, method.parameters[0].name if method.parameters else "")
+
+
+@kept
+def members_written(module: SourceModule, function: nodes.Function, owner: str) -> frozenset[str]:
+    """It includes ANY_MEMBER if a variable names the attribute."""
     written = set()
-    for statement in statements_in(method.body):
+    for statement in statements_in(function.body):
         for node in (*targets_of(statement), *changed_objects(statement)):
             while isinstance(node, nodes.Subscript | nodes.Attribute) and not _is_member(node):
                 node = node.value
             match node:
-                case nodes.Attribute(value=nodes.Name(name=name)) if name == receiver:
+                case nodes.Attribute(value=nodes.Name(name=name)) if name == owner:
                     written.add(node.name)
         match statement:
             case nodes.Evaluate(value=nodes.Call(args=args) as call):
                 if last_name(call) in ("register_buffer", "register_parameter", "setattr"):
                     written |= {str(a.value) for a in args[:2] if isinstance(a, nodes.Constant)}
+                if last_name(call) == "setattr" and _are_names(args[:2], owner):
+                    written.add(ANY_MEMBER)
     return frozenset(written)
 
 

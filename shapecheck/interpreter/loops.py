@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter import expressions, iteration, paths, statements, variables
-from shapecheck.interpreter.joins import Widener, any_of
+from shapecheck.interpreter import expressions, inspection, iteration, paths, statements, variables
+from shapecheck.interpreter.joins import Widener, any_of, same
 from shapecheck.interpreter.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.run import Frame, Guard
 from shapecheck.interpreter.values import Condition, Items, ListValue, Role, Value
@@ -25,14 +25,23 @@ MAX_WIDENINGS = 5
 def run_for(frame: Frame, node: nodes.For) -> Value:
     iterable = expressions.evaluate(frame, node.iterable)
     frame.node = node.iterable
+    sources = _lists_behind(frame, node, iterable)
     items = iteration.consume(frame, iterable)
+
+    def is_edited_from(place: int) -> bool:
+        for source, before in sources:
+            if source.items is not before:
+                frame.run.spend(len(before) >> 4)
+                if not same(source.items[place : len(before)], before[place:]):
+                    return True
+        return False
 
     def one_round(item: Value) -> Value:
         variables.assign(frame, node.target, item)
         return Junction(frame).gather(lambda: statements.execute(frame, node.body))
 
     def loop() -> Value:
-        if each(frame, items, one_round) is DEAD:
+        if each(frame, items, one_round, is_edited_from) is DEAD:
             return DEAD
         is_list = type(iterable) is ListValue and not iterable.is_iterator
         if is_list and len(iterable.items) > len(items):  # a queue that its own loop fills
@@ -42,13 +51,30 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
     return Junction(frame).gather(loop)
 
 
-def each(frame: Frame, items: Items, one_round: Callable[[Value], Value]) -> Value:
+def _lists_behind(frame: Frame, node: nodes.For, iterable: Value) -> list[tuple[ListValue, Items]]:
+    """The lists that a loop reads as it goes, with their items at its start."""
+    is_wrapped = type(node.iterable) is nodes.Call and type(node.iterable.function) is nodes.Name
+    found = [iterable]
+    if is_wrapped and inspection.last_name(node.iterable) in ("enumerate", "zip"):
+        found = frame.operands[1]
+    return [(v, v.items) for v in found if type(v) is ListValue and not v.is_iterator]
+
+
+def each(
+    frame: Frame,
+    items: Items,
+    one_round: Callable[[Value], Value],
+    is_edited_from: Callable[[int], bool],
+) -> Value:
     run = frame.run
     start = run.steps
     frame.rounds += 1
     try:
         for place, item in enumerate(items):
             run.spend(1)
+            if is_edited_from(place):
+                _widen_over(frame, Many(conditional=True), one_round)
+                break
             if isinstance(item, Many):
                 _widen_over(frame, item, one_round)
             elif place > 1 and _has_unrolled_enough(frame, item, start - run.steps):

@@ -140,6 +140,8 @@ class Run(Scope):
         self.ranged: list[Tensor] = []  # tensors whose range of values is claimed
         self.aliases: dict[Tensor, list[Tensor]] = {}  # groups that may be one object
         self.listed: list[Tensor] = []  # arrays whose elements are claimed
+        self.stand_ins: dict[Tensor, Value] = {}  # each for any tensor of a layer
+        self.operations = 0
 
         self.steps = 0
         self.reserve = 0

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from shapecheck.findings.analysis import Site
 from shapecheck.interpreter import calls, conventions, failures, iteration
 from shapecheck.interpreter.conditions import settle
+from shapecheck.interpreter.natives import layers
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.values import (
     CONSTANT_TYPES,
@@ -69,6 +70,9 @@ def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> No
         is_tensor = name == "data" and type(value) is Tensor
         replacement = value.copy() if is_tensor else unknown_tensor()
         replacement.is_numpy = tensor.is_numpy
+        if tensor in frame.run.stand_ins:
+            old = frame.run.current(tensor)
+            layers.replace_data(frame, frame.run.stand_ins[tensor], old, replacement)
         frame.run.write(frame.run.replaced, tensor, replacement)
 
 
@@ -94,6 +98,7 @@ def apply(
 ) -> Value:
     run = frame.run
     run.spend(STEPS_PER_OPERATION)
+    run.operations += 1
     values = [arg if type(arg) in _AS_THEY_ARE else _lower(frame, arg) for arg in args]
     named = {key: _lower(frame, value) for key, value in kwargs.items()} if kwargs else {}
     if OPEN in named:

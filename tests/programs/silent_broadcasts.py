@@ -1,6 +1,7 @@
 """A column against a vector: by accident, and on purpose."""
 
 import numpy as np
+import pytest
 import torch
 import torch.nn.functional as F
 from torch import nn
@@ -104,3 +105,19 @@ def lessons_in_broadcasting():
 def softmax_of_one_score():
     regressor(inputs).softmax(-1)  # warning: SHP904
     regressor(inputs).softmax(0)
+
+
+def graph_attention_scores():
+    nodes, source, target = torch.randn(6, 4), nn.Linear(4, 1), nn.Linear(4, 1)
+    return source(nodes) + target(nodes).squeeze(1)
+
+
+def warning_that_a_test_expects():
+    with pytest.warns(UserWarning):
+        F.mse_loss(torch.randn(6, 1), torch.randn(6))
+
+
+def softmax_over_one_candidate():
+    best = torch.randn(6, 4).topk(1).values.softmax(-1)
+    queries, context = torch.randn(2, 4, 6, 8), torch.randn(2, 4, 1, 8)
+    return best, (queries @ context.mT).softmax(-1)

@@ -35,7 +35,8 @@ def to_tokens(x):
 
 
 def with_real_sizes():
-    torch.rand(3, 32, 32).view(32, 32, 3)  # warning: SHP903
+    image = torch.rand(3, 32, 32)
+    image.view(32, 32, 3)  # warning: SHP903
     nn.Embedding(9, 16)(torch.zeros(32, 10).long()).view(10, 32, -1)  # warning: SHP903
 
 
@@ -99,3 +100,7 @@ def sizes_that_reappear_by_chance():
 # run: shift_without_padding(torch.ones(2, 3, 5)), stack_frames(torch.ones(2, 4, 3))
 # run: shift_for_each_head(torch.ones(2, 3, 4, 5))
 # run: one_table_for_a_batch_of_one(torch.ones(1, 4, 3))
+
+
+def noise_has_no_order():
+    return torch.randn(4, 30, 64).view(4, 64, 30)

@@ -39,6 +39,11 @@ def _is_known(frame: Frame, value: Value) -> bool:
     return not isinstance(resolve(value) if type(value) is Poly else value, Unknown | Poly)
 
 
+@native("_shapecheck.is_number")
+def _is_number(frame: Frame, value: Value) -> bool:
+    return is_number(settle(frame.run, value))
+
+
 @native("_shapecheck.several")
 def _several(frame: Frame) -> Value:
     return (Many(),)
@@ -61,6 +66,11 @@ def _ntuple(frame: Frame, value: Value, count: Value) -> Value:
 @native("_shapecheck.forget")
 def _forget(frame: Frame, value: Value) -> None:
     forgetting.forget(frame.run, value)
+
+
+@native("_shapecheck.call_later")
+def _call_later(frame: Frame, callback: Value) -> None:
+    forgetting.unknown_call(frame, Unknown(), [callback], {})
 
 
 @native("_shapecheck.remark")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapecheck.interpreter import calls, inspection, tensor_calls
+from shapecheck.interpreter import attributes, calls, inspection, iteration, tensor_calls
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.joins import Joiner, any_of
 from shapecheck.interpreter.natives.table import native
@@ -36,6 +36,7 @@ _CHANGING_CALLS = frozenset(
         "register_forward_pre_hook register_parameter setattr to train"
     ).split()
 )
+_LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
 
 
 def is_layer_class(cls: ClassValue) -> bool:
@@ -131,7 +132,52 @@ def _some_parameter(frame: Frame, layer: Value) -> Value:
     tensors = (m[1] for m in _walk(frame, layer, True, set()) if type(m[1]) is Tensor)
     first = next((tensor for tensor in tensors if tensor.is_registered), None)
     dtype = frame.run.current(first).dtype if first else ANY_DTYPE
-    return unknown_tensor(of_kind(dtype.kind) if dtype.kind is Kind.FLOAT else ANY_DTYPE)
+    stand_in = unknown_tensor(of_kind(dtype.kind) if dtype.kind is Kind.FLOAT else ANY_DTYPE)
+    frame.run.stand_ins[stand_in] = layer
+    return stand_in
+
+
+@native("_shapecheck.some_buffer")
+def _some_buffer(frame: Frame, layer: Value) -> Value:
+    stand_in = unknown_tensor()
+    frame.run.stand_ins[stand_in] = layer
+    return stand_in
+
+
+def replace_data(frame: Frame, layer: Value, old: Tensor, new: Tensor) -> None:
+    """Any of a layer's tensors got new data, and loses whatever that did not keep."""
+    if old.dims != new.dims:
+        _forget_tensors(frame, layer)
+    elif old.dtype is not new.dtype and type(layer) is Instance:
+        calls.call_method(frame, layer, "_lose_dtype")
+
+
+def _forget_tensors(frame: Frame, layer: Value) -> None:
+    for _, tensor, _ in list(_walk(frame, layer, True, set())) if type(layer) is Instance else ():
+        if type(tensor) is Tensor:
+            frame.run.write(frame.run.replaced, tensor, unknown_tensor())
+
+
+@native("torch.nn.utils.vector_to_parameters")
+def _vector_to_parameters(frame: Frame, vec: Value, parameters: Value) -> None:
+    dtype = attributes.get(frame, vec, "dtype")
+    for item in iteration.consume(frame, parameters):
+        tensor = item.element() if isinstance(item, Many) else item
+        if type(tensor) is Tensor:
+            data = tensor_calls.by_name(frame, "Tensor.to", tensor, dtype)
+            tensor_calls.store_attribute(frame, tensor, "data", data)
+
+
+@native("_shapecheck.load_state")
+def _load_state(frame: Frame, layer: Value) -> None:
+    """Loading raises unless the shapes agree, but a layer's own code may make them agree."""
+    frame.run.hazards += 1
+    found = [member[1] for member in _walk(frame, layer, True, set())] if is_layer(layer) else []
+    for part in filter(is_layer, (layer, *found)):
+        if "_has_loading_hook" in part.cells or any(
+            type(part.cls.lookup(name)) is FunctionValue for name in _LOADING_METHODS
+        ):
+            _forget_tensors(frame, part)
 
 
 @native("_shapecheck.convert")
@@ -196,27 +242,3 @@ def _changes_nothing(source: SourceModule, function: nodes.Function) -> bool:
         for statement in inspection.statements_in(function.body)
         for target in inspection.targets_of(statement)
     )
-
-
-@native("_shapecheck.replaces_data")
-def _replaces_data(frame: Frame) -> bool:
-    """Whether the call in progress heads a loop that assigns to `.data`."""
-    caller = frame.visible
-    if caller is None or "data" not in caller.module.source.tree.stored_attributes:
-        return False
-    return caller.node in _loops_that_replace_data(caller.module.source)
-
-
-@inspection.kept
-def _loops_that_replace_data(source: SourceModule) -> list[nodes.Node]:
-    return [
-        loop.iterable
-        for loop in inspection.walk(source.tree.body)
-        if isinstance(loop, nodes.For)
-        and any(
-            inspection.last_name(target) == "data"
-            for statement in inspection.statements_in(loop.body)
-            if isinstance(statement, nodes.Assign)
-            for target in statement.targets
-        )
-    ]

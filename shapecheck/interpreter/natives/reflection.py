@@ -43,8 +43,8 @@ from shapecheck.tensors.unknowns import Unknown
 
 _LEFT_OUT_OF_MODELS = frozenset(
     (
-        "_apply _backward_hooks _forward_hooks _forward_pre_hooks all_weights flatten_parameters "
-        "mode output_padding padding_mode reset_parameters reset_running_stats transposed"
+        "_apply _backward_hooks all_weights flatten_parameters mode output_padding padding_mode "
+        "reset_parameters reset_running_stats transposed"
     ).split()
 )
 NO_DEFAULT = External("inspect.Parameter.empty")

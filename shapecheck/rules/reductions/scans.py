@@ -15,9 +15,13 @@ from shapecheck.rules.reductions.axes import (
 from shapecheck.rules.reductions.totals import accumulated_dtype
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import ViolationError, require, warn
+from shapecheck.rules.silent.origins import shaped_by
 from shapecheck.tensors.dtypes import dtypes_clash
 from shapecheck.tensors.facts import equal, is_plural
 from shapecheck.tensors.tensor import Tensor
+
+_GATHERING = frozenset({"stack", "topk"})
+_SCORING = frozenset({"einsum", "matmul"})
 
 
 @rule("cumsum cumprod")
@@ -59,7 +63,10 @@ def softmax(input: Tensor, dim: Axis, dtype: object = None) -> Tensor:
     sizes = input.known_tail
     # Self-attention over one token is sound, as in the first step of decoding.
     is_one_token = len(sizes) > 2 and dim in (-1, len(sizes) - 1) and equal(sizes[-2], 1)
-    if equal(size, 1) and any(map(is_plural, sizes)) and not is_one_token:
+    # So is a choice among a number of candidates or keys that is set to 1.
+    made_by = shaped_by(input)
+    is_one_option = made_by in _GATHERING or (len(sizes) > 3 and made_by in _SCORING)
+    if equal(size, 1) and any(map(is_plural, sizes)) and not (is_one_token or is_one_option):
         warn(
             ViolationError(
                 codes.SINGLE_SOFTMAX,

@@ -16,6 +16,7 @@ from shapecheck.tensors.tensor import Tensor, show_dims
 _COMPARING = frozenset("sub subtract rsub eq ne".split())
 # These leave an axis of size 1 that nobody asked for.
 _PREDICTING = frozenset("linear bilinear matmul mm addmm mv gather embedding multinomial".split())
+_PROJECTING = frozenset("linear matmul mm mv".split())  # added as graph attention adds them
 _CHOOSING = frozenset("argmax argmin max min topk".split())
 _ADDING_AN_AXIS = frozenset("reshape unsqueeze view".split())
 _REGROUPING = _ADDING_AN_AXIS | frozenset("squeeze flatten ravel getitem select t T".split())
@@ -67,7 +68,7 @@ def _is_accident(column: Tensor, vector: Tensor, is_comparing: bool) -> bool:
     if ".view(" in name or ".reshape(" in name:  # asked for, even if it was a column already
         return False
     if made_by in _PREDICTING:
-        return is_comparing or operator_of(vector_root) not in _CONSTANT
+        return is_comparing or operator_of(vector_root) not in _CONSTANT | _PROJECTING
     if made_by in _CHOOSING:
         return is_comparing and column.dtype.kind is Kind.INTEGER
     # Targets that were stored as a column, against predictions that were flattened.

@@ -13,6 +13,7 @@ from shapecheck.rules.silent.origins import history, operator_of
 from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.facts import differs, resolve
 from shapecheck.tensors.layout import Shape
+from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import (
     Poly,
     Quotient,
@@ -35,6 +36,7 @@ LEAST_TELLING_SIZE = 5
 # A relative shift swaps two sizes of a matrix of scores on purpose, mostly after padding it.
 _BEFORE_A_SHIFT = frozenset("bmm cat concat einsum matmul new_zeros pad zeros".split())
 _WITHIN_A_SHIFT = (["getitem", "view"], ["getitem", "reshape"])
+_WITHOUT_ORDER = ("torch.empty", "torch.full", "torch.ones", "torch.rand", "torch.zeros")
 
 
 def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
@@ -51,6 +53,8 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
     if moved is None or _is_regrouping(old, new) or _may_be_shift(input, old, new):
         return
     if len(old) == 2 and _is_foreign_batch(new[0], old):
+        return
+    if (scope().name_of(input) or "").startswith(_WITHOUT_ORDER):
         return
     shown = next((size for size in input.shape if resolve(size) == moved), moved)
     message = (

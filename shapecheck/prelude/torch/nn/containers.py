@@ -30,7 +30,7 @@ class _Ordered(Module):
             self.append(module)
         elif name in self.__dict__:
             self[self._names.index(name)] = module
-        elif name.isdigit() and int(name) < len(self._members):
+        elif name.isdigit() and int(name) < len(self._members) and not self._names[int(name)]:
             self[int(name)] = module
         else:
             self._members.append(module)
@@ -45,7 +45,10 @@ class _Ordered(Module):
 
     def __getitem__(self, index: Any) -> Any:
         found = self._members[index]
-        return self._part(found) if isinstance(index, slice) else found
+        return self._slice(found, index) if isinstance(index, slice) else found
+
+    def _slice(self, members: Any, index: slice) -> Any:
+        return self._part(members)
 
     def _part(self, members: Any) -> Any:
         return ModuleList(members)
@@ -108,6 +111,15 @@ class Sequential(_Ordered):
 
     def _part(self, members: Any) -> Any:
         return Sequential(*members)
+
+    def _slice(self, members: Any, index: slice) -> Any:
+        """Unlike a list's, its members keep their names and numbers."""
+        part = Sequential(*members)
+        if _shapecheck.is_known(len(members)) and _shapecheck.is_known(len(self._names)):
+            places = range(len(self._names))[index]
+            part._names[:] = [self._names[place] or str(place) for place in places]
+            part.__dict__.update(zip(part._names, members, strict=True))
+        return part
 
     def __mul__(self, times: int) -> Any:
         return self._part(self._members * times)

@@ -34,6 +34,18 @@ class Module:
     def register_forward_hook(self, hook: Any, **options: Any) -> Any:
         return _Hook(self, hook, False, **options)
 
+    @property
+    def _forward_hooks(self) -> Any:
+        if self._hooks:  # whoever has the table may remove some
+            self._hooks = (_shapecheck.unknown(),)
+        return _shapecheck.unknown()
+
+    @_forward_hooks.setter
+    def _forward_hooks(self, table: Any) -> None:
+        self._hooks = self._hooks and (_shapecheck.unknown(),)
+
+    _forward_pre_hooks = _forward_hooks
+
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
         setattr(self, name, None if tensor is None else torch.nn.Buffer(tensor))
 
@@ -87,12 +99,16 @@ class Module:
         return self
 
     def parameters(self, recurse: bool = True) -> Any:
-        if _shapecheck.replaces_data():
-            self._lose_dtype()
         return (_shapecheck.some_parameter(self) for _ in _shapecheck.several())
 
     def named_parameters(self, *args: Any, **kwargs: Any) -> Any:
         return ((_shapecheck.unknown(), parameter) for parameter in self.parameters())
+
+    def buffers(self, recurse: bool = True) -> Any:
+        return (_shapecheck.some_buffer(self) for _ in _shapecheck.several())
+
+    def named_buffers(self, *args: Any, **kwargs: Any) -> Any:
+        return ((_shapecheck.unknown(), buffer) for buffer in self.buffers())
 
     def train(self, mode: bool = True) -> Any:
         _shapecheck.set_mode(self, mode)
@@ -130,6 +146,15 @@ class Module:
     def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:
         if _shapecheck.is_known(assign) and assign:
             self._lose_dtype()
+        _shapecheck.load_state(self)
+        return _shapecheck.unknown()
+
+    def register_load_state_dict_pre_hook(self, *args: Any, **kwargs: Any) -> Any:
+        self._has_loading_hook = True
+        return _shapecheck.unknown()
+
+    def register_full_backward_hook(self, hook: Any, prepend: bool = False) -> Any:
+        _shapecheck.call_later(hook)
         return _shapecheck.unknown()
 
     def _lose_dtype(self) -> None:
@@ -142,10 +167,10 @@ class Module:
         return _shapecheck.unknown()
 
     cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
-    state_dict = zero_grad = buffers = named_buffers = compile = _unknown
-    register_full_backward_hook = register_backward_hook = register_state_dict_pre_hook = _unknown
-    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _unknown
-    extra_repr = _unknown
+    state_dict = zero_grad = compile = extra_repr = register_state_dict_pre_hook = _unknown
+    register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
+    _register_load_state_dict_pre_hook = register_load_state_dict_pre_hook
+    register_load_state_dict_post_hook = register_load_state_dict_pre_hook
     get_parameter = get_buffer = get_submodule
 
 

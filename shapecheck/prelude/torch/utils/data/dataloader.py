@@ -1,10 +1,12 @@
 from collections.abc import Iterator
+from random import choice
 from typing import Any
 
 import _shapecheck
 
 from .collate import collate, convert, default_collate
 from .dataset import IterableDataset, any_index
+from .sampler import _CountedSampler
 
 __all__ = ["DataLoader", "default_collate"]
 
@@ -15,6 +17,11 @@ _MAX_FETCHED = 64
 def _is(option: Any, default: Any) -> Any:
     """An option that is passed at all, and unknown, is taken not to be its default."""
     return _shapecheck.is_known(option) and option is default
+
+
+def _is_custom(sampler: Any) -> Any:
+    is_given = _shapecheck.is_known(sampler) and sampler is not None
+    return is_given and not isinstance(sampler, _CountedSampler)
 
 
 class DataLoader:
@@ -97,12 +104,21 @@ class DataLoader:
             # Items of unequal shape fail in any order, once several share a batch.
             if start is not None and size > 1:
                 return collate([dataset[start], dataset[start + 1]], size)
-            return collate([dataset[any_index()]], size)
+            return collate([dataset[self._any_key()]], size)
         if not _shapecheck.is_known(size) or size > _MAX_FETCHED:
-            return self.collate_fn([dataset[any_index()] for _ in _shapecheck.several()])
+            return self.collate_fn([dataset[self._any_key()] for _ in _shapecheck.several()])
         if start is None or self._shuffle:
-            return self.collate_fn([dataset[any_index()] for _ in range(size)])
+            return self.collate_fn([dataset[self._any_key()] for _ in range(size)])
         return self.collate_fn([dataset[index] for index in range(start, start + size)])
+
+    def _any_key(self) -> Any:
+        """An index, unless the source shows a sampler that gives something else."""
+        key = None
+        if _is_custom(self._sampler):
+            key = choice(self._sampler)
+        elif _is_custom(self._batch_sampler):
+            key = choice(choice(self._batch_sampler))
+        return any_index() if key is None or _shapecheck.is_number(key) else _shapecheck.unknown()
 
     def _item_count(self) -> Any:
         source = self.dataset if _is(self._sampler, None) else self._sampler
