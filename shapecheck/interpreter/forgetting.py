@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 
-from shapecheck.interpreter import conventions, inspection
+from shapecheck.interpreter import calls, conventions, inspection
 from shapecheck.interpreter.conditions import settle
 from shapecheck.interpreter.naming import source_text
 from shapecheck.interpreter.run import Frame, Run
@@ -49,6 +49,10 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     name = inspection.last_name(frame.node) or ""
     if "raises" in name.lower():  # a test that expects the function it is given to fail
         run.visited.update(value.node for value in args if type(value) is FunctionValue)
+    if is_external and name == "step" and callee.path.startswith("torch.optim."):
+        for closure in (*args, *kwargs.values()):
+            if isinstance(closure, Bound | FunctionValue):
+                calls.call(frame, closure, [], {})
     takes_one_tensor = len(args) == 1 and type(args[0]) is Tensor and not kwargs
     if takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name):
         tensor = run.current(args[0])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 from shapecheck.interpreter.run import Run
@@ -37,6 +37,7 @@ Facts = dict[Any, Any]
 
 MAX_CHOICE_DEPTH = 6
 MAX_OBJECT_DEPTH = 12
+MAX_VARIANTS = 64
 
 
 def same(left: Value, right: Value) -> bool:
@@ -303,7 +304,7 @@ def any_of(run: Run, items: Iterable[Value]) -> Callable[[], Value]:
     """Describes an element that is one of the items."""
     elements = [item.element() if isinstance(item, Many) else item for item in items]
     if not 0 < len(elements) <= MAX_CHOICE_DEPTH + 1:
-        return Number if elements and all(map(is_number, elements)) else Unknown
+        return _what_is_shared(run, elements) if elements else Unknown
 
     def element() -> Value:
         chosen = elements[0]
@@ -312,6 +313,33 @@ def any_of(run: Run, items: Iterable[Value]) -> Callable[[], Value]:
         return chosen
 
     return element
+
+
+def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Callable[[], Value]:
+    """Describes one of many elements, as a list of samples has."""
+    first = elements[0]
+    if all(map(is_number, elements)):
+        kinds = set(map(kind_of, elements))
+        return partial(Number, kinds.pop() if len(kinds) == 1 else None)
+    if depth > 1 or any(type(other) is not type(first) for other in elements):
+        return Unknown
+    run.steps -= len(elements) >> 3
+    if type(first) is Tensor:
+        tensors = {(t.dims, t.dtype, t.layout, t.is_numpy): t for t in map(run.current, elements)}
+        if len(tensors) <= MAX_VARIANTS and len({key[-1] for key in tensors}) == 1:
+            return partial(_one_of_tensors, run, list(tensors.values()))
+    elif type(first) is tuple and all(len(e) == len(first) and not has_runs(e) for e in elements):
+        columns = [_what_is_shared(run, part, depth + 1) for part in zip(*elements, strict=True)]
+        return lambda: tuple(column() for column in columns)
+    return Unknown
+
+
+def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:
+    run.steps -= len(tensors)
+    joined = reduce(lambda left, right: Joiner(run).tensor(left, right), tensors)
+    tensor = joined.new(layout=joined.layout)
+    tensor.origin, tensor.reordered_at = joined.origin, joined.reordered_at
+    return tensor
 
 
 def blurred(left: Value, right: Value) -> Unknown:

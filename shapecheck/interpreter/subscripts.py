@@ -85,10 +85,9 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
     if type(index) is slice:
         return _sliced(frame, items, index)
     if not isinstance(index, int):
-        is_few = is_number(index) and len(items) <= MAX_CHOICE_DEPTH and not has_runs(items)
-        return (
-            any_of(frame.run, items)() if is_few else forgetting.forget_containers(frame.run, items)
-        )
+        if not is_number(index) or len(items) > MAX_CHOICE_DEPTH or has_runs(items):
+            forgetting.forget_containers(frame.run, items)
+        return any_of(frame.run, items)() if is_number(index) else Unknown()
     reached = items[: index + 1] if index >= 0 else items[index:]
     if has_runs(reached):
         return forgetting.forget_containers(frame.run, items)

@@ -13,7 +13,7 @@ from shapecheck.interpreter.values import Choice, Condition, Derived, External, 
 from shapecheck.rules.metadata import Rank
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.sizes import Poly, Quotient, Source
-from shapecheck.tensors.unknowns import Number, Unknown
+from shapecheck.tensors.unknowns import Element, Number, Unknown
 
 MAX_PARTS = 64
 
@@ -39,11 +39,12 @@ def is_trusted(frame: Frame, condition: Condition) -> bool:
 
 
 def _varies_in_training(value: Value) -> bool:
-    """Whether this is a loss, a random number, `step % 100` or a constant to compare them with."""
+    """Whether this is a loss, a token, a random number, `step % 100` or a constant."""
     if isinstance(value, Poly):
         is_counter = not any(s.whole_axis or s.source is not Source.OPAQUE for s in value.symbols)
         return is_counter and any(type(a) is Quotient for term in value.terms for a in term)
-    return type(value) in (int, float) or (type(value) is Number and value.kind is Kind.FLOAT)
+    is_measure = type(value) is Number and value.kind is Kind.FLOAT
+    return is_measure or type(value) in (int, float, Element)
 
 
 def _is_about_shapes(value: Value) -> bool:

@@ -9,7 +9,7 @@ from shapecheck.tensors.dtypes import Device, DType, Kind
 from shapecheck.tensors.facts import agree, resolve
 from shapecheck.tensors.sizes import Size, Source, opaque
 from shapecheck.tensors.tensor import Tensor, TorchSize
-from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Element, Lead, Many, Number, UndecidedError, Unknown
 
 MAX_LISTED_ELEMENTS = 64
 
@@ -108,7 +108,7 @@ def item(input: Tensor) -> int | Number:
         lambda: f"item() needs exactly one element, but got {input}",
         "reduce it first, as with .mean() or .sum(), or use .tolist()",
     )
-    return Number(input.dtype.kind)
+    return Element(input.dtype.kind)
 
 
 @rule("Tensor.tolist")

@@ -68,6 +68,12 @@ class Number(Unknown):
         return self._kind
 
 
+class Element(Number):
+    """A number that was read out of a tensor."""
+
+    __slots__ = ()
+
+
 class Many:
     """Inside a tuple or list, a run of any number of elements, each like `element()`."""
 

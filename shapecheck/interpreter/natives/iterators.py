@@ -120,6 +120,13 @@ def _choice(frame: Frame, seq: Value) -> Value:
     return any_of(frame.run, iteration.items_of(frame, seq))()
 
 
+@native("random.choices")
+def _choices(
+    frame: Frame, population: Value, weights: Value = None, *, k: Value = 1, **others: Value
+) -> Value:
+    return _sample(frame, population, k)
+
+
 @native("random.sample")
 def _sample(frame: Frame, population: Value, k: Value) -> Value:
     element, count = any_of(frame.run, iteration.items_of(frame, population)), size_of(k)

@@ -1,8 +1,22 @@
-"""Custom autograd functions, of which only the forward pass is followed."""
+"""Gradients, and custom autograd functions, of which only the forward pass is followed."""
 
 from typing import Any
 
 import _shapecheck
+import torch
+
+
+def grad(outputs: Any, inputs: Any, grad_outputs: Any = None, *args: Any, **options: Any) -> Any:
+    is_plain = len(args) < 3 and "allow_unused" not in options and "is_grads_batched" not in options
+    if is_plain and isinstance(inputs, torch.Tensor):
+        return (_gradient_of(inputs),)
+    if is_plain and isinstance(inputs, (list, tuple)):
+        return tuple([_gradient_of(tensor) for tensor in inputs])
+    return _shapecheck.unknown()
+
+
+def _gradient_of(tensor: Any) -> Any:
+    return torch.empty_like(tensor, memory_format=_shapecheck.unknown())
 
 
 class _Context:
