@@ -139,3 +139,33 @@ def annotated_batch(x: Float[Tensor, "*batch length 8"]):
 # run: flattened_after_permuting(tokens)
 # run: annotated_product(tokens[0], torch.ones(4, 8))
 # run: annotated_batch(tokens)
+
+
+class AttentionWithInferredLength(nn.Module):
+    def __init__(self, width, heads):
+        super().__init__()
+        self.width, self.heads, self.size = width, heads, width // heads
+        self.project = nn.Linear(width, width)
+
+    def forward(self, x):
+        batch = x.size(0)
+        x = self.project(x).view(batch, -1, self.heads, self.size).transpose(1, 2)
+        mixed = (x @ x.mT).softmax(-1) @ x
+        return mixed.transpose(1, 2).view(batch, -1, self.width)  # error: SHP202
+
+
+class PackedTagger(nn.Module):
+    def __init__(self, words, width, hidden):
+        super().__init__()
+        self.embed = nn.Embedding(words, width)
+        self.lstm = nn.LSTM(width, hidden, batch_first=True, bidirectional=True)
+        self.tag = nn.Linear(hidden, 2)
+
+    def forward(self, tokens, lengths):
+        packed = nn.utils.rnn.pack_padded_sequence(self.embed(tokens), lengths, batch_first=True)
+        states, _ = nn.utils.rnn.pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
+        return self.tag(states)  # error: SHP101
+
+
+# run: AttentionWithInferredLength(8, 2)(torch.ones(2, 3, 8))
+# run: PackedTagger(5, 4, 3)(torch.ones(2, 3).long(), [3, 2])

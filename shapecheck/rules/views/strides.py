@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import mul
 
 from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.facts import differs, is_plural, resolve
@@ -39,9 +40,7 @@ def view_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | NoV
     if 0 in shape:
         return row_major(target)
     runs = _runs(shape, strides)
-    extents: list[Size] = [1]
-    for size in reversed(target):
-        extents.append(extents[-1] * resolve(size))
+    extents = _extents(target, runs[-1].extent if runs else 1)
     if any(run.extent not in extents for run in runs[:-1]):
         cuts = [run.extent for run in runs[:-1] if run.is_cut_off]
         if any(all(differs(cut, e, Allowance.ALL) for e in extents) for cut in cuts):
@@ -56,6 +55,17 @@ def view_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | NoV
         result.append(step)
         step = step * resolve(size)
     return tuple(reversed(result))
+
+
+def _extents(target: Shape, count: Size) -> list[Size]:
+    """The number of elements in the last axis, in the last two, and so on."""
+    sizes = [resolve(size) for size in target]
+    extents: list[Size] = [1, *accumulate(reversed(sizes), mul)]
+    if extents[-1] != count:  # a -1 was worked out by a division that is not known to be exact
+        for place, outer in enumerate(accumulate(sizes[:-1], mul, initial=1), 1):
+            if (inner := exact_quotient(count, outer)) is not None and place < len(extents):
+                extents[-place] = inner
+    return extents
 
 
 def storage_order(shape: Shape, strides: Strides) -> Shape | None:

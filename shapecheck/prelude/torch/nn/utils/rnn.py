@@ -36,7 +36,7 @@ class PackedSequence:
         return self.data.new_zeros(self.steps, self.batch, *self.data.shape[1:])
 
     def holding(self, padded: Any) -> Any:
-        return self._with_data(padded.new_zeros(self.data.shape[0], *padded.shape[2:]))
+        return self._with_data(padded.new_zeros(self.data.shape[0], padded.shape[-1]))
 
     def _with_data(self, data: Any) -> Any:
         packed = PackedSequence(data, self.batch_sizes, self.sorted_indices, self.unsorted_indices)
