@@ -9,7 +9,7 @@ from shapecheck.interpreter import expressions, inspection, iteration, paths, st
 from shapecheck.interpreter.joins import Widener, any_of, same
 from shapecheck.interpreter.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.run import Frame, Guard
-from shapecheck.interpreter.values import Condition, Items, ListValue, Role, Value
+from shapecheck.interpreter.values import Condition, Items, ListValue, Role, Value, is_constant
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import opaque
 from shapecheck.tensors.tensor import unknown_tensor
@@ -19,6 +19,7 @@ STEPS_TO_UNROLL = 6_000  # for a loop that only counts, outside a constructor
 STEPS_TO_UNROLL_OBJECTS = 400_000
 MAX_WHILE_ROUNDS = 256
 MAX_EARLY_EXITS = 8
+MAX_LAYERS = 128
 MAX_WIDENINGS = 5
 
 
@@ -77,7 +78,7 @@ def each(
                 break
             if isinstance(item, Many):
                 _widen_over(frame, item, one_round)
-            elif place > 1 and _has_unrolled_enough(frame, item, start - run.steps):
+            elif place > 1 and _has_unrolled_enough(frame, item, start - run.steps, len(items)):
                 rest = items[place:]
                 counts = all(type(other) is int for other in rest)
                 element = partial(opaque, None) if counts else any_of(run, rest)
@@ -147,11 +148,13 @@ def _widen_over(frame: Frame, many: Many, one_round: Callable[[Value], Value]) -
     widen(frame, lambda: one_round(many.element()), trusted=not many.conditional)
 
 
-def _has_unrolled_enough(frame: Frame, item: Value, spent: int) -> bool:
+def _has_unrolled_enough(frame: Frame, item: Value, spent: int, count: int = 0) -> bool:
     if sum(len(junction.arrivals) for junction in frame.junctions) > MAX_EARLY_EXITS:
         return True
     if spent <= STEPS_TO_UNROLL:
         return False
+    if count > MAX_LAYERS and is_constant(item):
+        return True  # it fills a table, as of relative positions
     builds = any(f.function and f.function.node.name == "__init__" for f in frame.chain())
     return spent > STEPS_TO_UNROLL_OBJECTS or (type(item) is int and not builds and _trains(frame))
 

@@ -33,7 +33,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
 
-MAX_STARS_SEARCHED = 12  # among more, only modules named like the wanted name are read
+MAX_STARS_SEARCHED = 12  # among more, only modules whose name or text suggests it are parsed
 
 
 @dataclass
@@ -80,6 +80,12 @@ def module_for(run: Run, source: SourceModule | None) -> Value:
     return run.modules[source]
 
 
+def loaded(run: Run, name: str) -> Value:
+    """As `sys.modules[name]`, for a module that is in use already."""
+    found = [module for module in run.modules.values() if module.cells["__name__"] == name]
+    return found[0] if len(found) == 1 and not found[0].source.is_prelude else Unknown()
+
+
 def top_frame(run: Run, module: ModuleValue) -> Frame:
     return Frame(run, module, module.cells, None, None)
 
@@ -105,9 +111,20 @@ def attribute_of(run: Run, module: ModuleValue, name: str) -> Value:
         value = run.force(value)
     if value is MISSING and module.source.is_package:
         value = module_for(run, run.loader.child(module.source, name))
+        if value is not MISSING and _is_shadowed(run, module, value, name):
+            value = _own(run, value, name)
     if value is MISSING:
         value = _imported_otherwise(run, module, name, set())
     return force_arms(run, value)
+
+
+def _is_shadowed(run: Run, package: ModuleValue, child: ModuleValue, name: str) -> bool:
+    """Whether `from .name import *` rebinds `name` to a function or class inside that submodule."""
+    return (
+        any(star.level == 1 and star.module == name for star in index_of(package.source).stars)
+        and run.loader.child_defines(package.source, name, name)
+        and _exports(run, child, name)
+    )
 
 
 def force_arms(run: Run, value: Value) -> Value:
@@ -165,6 +182,14 @@ def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
     return name not in module.source.tree.global_names
 
 
+def run_statement(run: Run, module: ModuleValue, position: int) -> None:
+    """Run a top-level statement of an imported module, unless that has happened."""
+    if module.is_lazy and position not in module.executed:
+        module.executed.add(position)
+        block = [module.source.tree.body[position]]
+        run.at_import_time(partial(statements.execute, top_frame(run, module), block), None)
+
+
 def is_registry(module: ModuleValue, name: str) -> bool:
     """Whether a global is an object of a class in the source, which its module goes on to fill."""
     value = module.cells.get(name)
@@ -189,9 +214,15 @@ def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]
         return len(word) if wanted.startswith(word) else 0
 
     stars = sorted(index.stars, key=likeness, reverse=True)
-    if len(stars) > MAX_STARS_SEARCHED:
-        stars = [star for star in stars if likeness(star)]
-    for star in stars if not name.startswith("_") else ():
+
+    def is_worth_reading(star: nodes.ImportFrom) -> bool:
+        if len(stars) <= MAX_STARS_SEARCHED or likeness(star):
+            return True
+        is_child = module.source.is_package and star.level == 1 and star.module.isidentifier()
+        is_used = is_child and not run.presumed and not _is_within(run.entry, module.source)
+        return is_used and run.loader.child_defines(module.source, star.module, name)
+
+    for star in filter(is_worth_reading, stars) if not name.startswith("_") else ():
         source = _source_of(run, module, star)
         if isinstance(source, External):
             value = library.known(run, f"{source.path}.{name}")
@@ -204,6 +235,10 @@ def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]
         if value is not MISSING:
             return value
     return MISSING
+
+
+def _is_within(module: SourceModule, package: SourceModule) -> bool:
+    return module.name.partition(".")[0] == package.name.partition(".")[0]
 
 
 def _exports(run: Run, module: ModuleValue, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Registries that decorators fill on import, as behind `create_model("name")`.
+"""Registries that decorators and calls fill on import, as behind `create_model("name")`.
 
 Importing a package runs every module that it names. Only the one that defines the wanted key is
 read here, and only when the key is asked for.
@@ -6,9 +6,11 @@ read here, and only when the key is asked for.
 
 from __future__ import annotations
 
-from shapecheck.interpreter import modules
+from shapecheck.interpreter import inspection, modules
 from shapecheck.interpreter.run import Frame
+from shapecheck.interpreter.sources import SourceModule
 from shapecheck.interpreter.values import DictValue, ModuleValue
+from shapecheck.syntax import nodes
 
 SHORTEST_KEY = 4
 
@@ -20,8 +22,11 @@ def load_entry(frame: Frame, registry: DictValue, key: object) -> None:
         return
     if type(key) is not str or not key.isidentifier() or len(key) < SHORTEST_KEY:
         return
+    for module in list(run.modules.values()):
+        for position in _calls_by_first_argument(module.source).get(key, ()):
+            modules.run_statement(run, module, position)
     package = run.loader.enclosing(home, 1)
-    if package is None:
+    if package is None or key in registry.cells:
         return
     for star in modules.index_of(package).stars:
         is_child = star.level == 1 and star.module.isidentifier()
@@ -31,3 +36,14 @@ def load_entry(frame: Frame, registry: DictValue, key: object) -> None:
                 run.registering = True
                 modules.attribute_of(run, module, key)
                 run.registering = False
+
+
+@inspection.kept
+def _calls_by_first_argument(source: SourceModule) -> dict[object, list[int]]:
+    """The positions of top-level statements such as `register("name", Layer)`."""
+    found: dict[object, list[int]] = {}
+    for position, statement in enumerate(source.tree.body):
+        match statement:
+            case nodes.Evaluate(value=nodes.Call(args=[nodes.Constant(value=key), _])):
+                found.setdefault(key, []).append(position)
+    return found

@@ -236,7 +236,9 @@ class Run(Scope):
         default_dtype = self.known.pop(type(self.default_dtype), None)
         self.trail, self.epoch, self.timeless, self.handlers = [], 0, True, []
         self.active, self.autocast, self.layer_depth = {}, 0, None
-        self.steps = granted = min(STEPS_PER_BINDING, self.binding_steps)
+        self.steps = granted = min(
+            STEPS_PER_BINDING * (1 + 4 * self.registering), self.binding_steps
+        )
         self.muted += 1
         try:
             return compute()

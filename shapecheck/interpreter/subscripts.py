@@ -11,6 +11,7 @@ from shapecheck.interpreter import (
     handlers,
     iteration,
     mappings,
+    modules,
     paths,
     tensor_calls,
     unproven,
@@ -71,6 +72,8 @@ def get_item(frame: Frame, owner: Value, index: Value) -> Value:
             return owner
         return owner.cells.get(index, Unknown()) if type(index) is str else Unknown()
     if type(owner) is External:
+        if owner.path == "sys.modules" and not owner.is_result and type(index) is str:
+            return modules.loaded(run, index)
         return annotated.subscripted(frame, owner, index)
     if not isinstance(owner, Unknown):
         return Unknown()

@@ -217,3 +217,30 @@ def _timed(name):
 def inside_managers():
     with torch.no_grad(), _timed("step"):
         torch.ones(2) @ torch.ones(3)  # error: SHP101
+
+
+def collected_through_a_context_variable():
+    from contextvars import ContextVar
+
+    collector, rows = ContextVar("collector"), []
+    token = collector.set(rows)
+    collector.get().append(torch.ones(3))
+    collector.reset(token)
+    stacked = torch.stack(rows)  # shape: (1, 3)
+
+
+def table_of_positions_leaves_steps_for_the_rest():
+    points, offsets = [(row, column) for row in range(14) for column in range(14)], {}
+    for first in points:
+        for second in points:
+            offsets[abs(first[0] - second[0]), abs(first[1] - second[1])] = 0
+    after = torch.ones(len(points))  # shape: (196,)
+
+
+def tied_by_an_unknown_name():
+    from unseen import hide
+
+    model = torch.nn.Sequential(torch.nn.Linear(3, 3))
+    model.register_buffer("scale", torch.ones(3, 3))
+    setattr(model, hide("scale"), model.get_buffer(hide("scale")))
+    output = model(torch.ones(3))  # shape: (3,)

@@ -130,3 +130,12 @@ def test_only_files_that_cannot_reach_tensors_are_skipped(project, text, is_skip
     }
     root = project({"a.py": text, **files})
     assert bool(files_without_tensors(finder(root, "a.py"))) == is_skipped
+
+
+def test_a_name_is_found_among_many_star_imports(project, command):
+    families = [f"family_{number}" for number in range(20)]
+    files = {f"zoo/{name}.py": "" for name in families}
+    files["zoo/__init__.py"] = "".join(f"from .{name} import *\n" for name in families)
+    files["zoo/family_7.py"] = "import torch\ndef tiny(): return torch.nn.Linear(3, 2)\n"
+    project({**files, "train.py": "import torch, zoo\nzoo.tiny()(torch.ones(4))\n"})
+    assert "train.py:2:1: SHP101" in command("--format", "concise", "train.py")[1]

@@ -137,8 +137,8 @@ def _some_parameter(frame: Frame, layer: Value) -> Value:
     return stand_in
 
 
-@native("_shapecheck.some_buffer")
-def _some_buffer(frame: Frame, layer: Value) -> Value:
+@native("_shapecheck.some_tensor")
+def _some_tensor(frame: Frame, layer: Value) -> Value:
     stand_in = unknown_tensor()
     frame.run.stand_ins[stand_in] = layer
     return stand_in

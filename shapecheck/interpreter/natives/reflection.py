@@ -107,6 +107,8 @@ def _function_attribute(frame: Frame, function: FunctionValue, name: str) -> Val
         return function.cells[name]
     if name == "__name__":
         return function.node.name
+    if name == "__module__" and not function.scope.module.source.is_prelude:
+        return function.scope.module.cells["__name__"]
     if name == "__code__":
         names = tuple(parameter.name for parameter in function.node.parameters)
         return _object_with(frame, co_varnames=names)
@@ -156,6 +158,9 @@ def _is_unlisted(owner: Value, name: str, value: Value) -> bool:
 def _setattr(frame: Frame, owner: Value, name: Value, value: Value) -> None:
     if type(name) is str:
         attributes.store(frame, owner, name, value)
+    elif type(owner) is Choice:
+        for arm in (owner.yes, owner.no):
+            _setattr(frame, arm, name, value)
     elif type(owner) is Instance and type(value) is Instance and _is_numbered(name):
         prefix = name.operands[0] if type(name.operands[0]) is str else ""
         for key in (*(key for key in owner.cells if key.startswith(prefix) and prefix), OPEN):

@@ -64,6 +64,10 @@ class Module:
             found = getattr(found, name) if name else found
         return found
 
+    def get_parameter(self, target: str) -> Any:
+        is_named = _shapecheck.is_known(target)
+        return self.get_submodule(target) if is_named else _shapecheck.some_tensor(self)
+
     def set_submodule(self, target: str, module: Any, strict: bool = False) -> None:
         if not _shapecheck.is_known(target):
             _shapecheck.forget(self)
@@ -105,7 +109,7 @@ class Module:
         return ((_shapecheck.unknown(), parameter) for parameter in self.parameters())
 
     def buffers(self, recurse: bool = True) -> Any:
-        return (_shapecheck.some_buffer(self) for _ in _shapecheck.several())
+        return (_shapecheck.some_tensor(self) for _ in _shapecheck.several())
 
     def named_buffers(self, *args: Any, **kwargs: Any) -> Any:
         return ((_shapecheck.unknown(), buffer) for buffer in self.buffers())
@@ -171,7 +175,7 @@ class Module:
     register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
     _register_load_state_dict_pre_hook = register_load_state_dict_pre_hook
     register_load_state_dict_post_hook = register_load_state_dict_pre_hook
-    get_parameter = get_buffer = get_submodule
+    get_buffer = get_parameter
 
 
 class _Children(dict[str, Any]):

@@ -1,0 +1,3 @@
+from .deep import *
+from .narrow import *
+from .registry import create  # noqa: F401

@@ -1,0 +1,5 @@
+from torch import nn
+
+
+def narrow():
+    return nn.Linear(4, 3)
