@@ -18,6 +18,7 @@ from shapecheck.interpreter import (
     paths,
     subscripts,
     variables,
+    windows,
 )
 from shapecheck.interpreter.conditions import as_value, has_own_truth, negate, note_tested, truth
 from shapecheck.interpreter.run import Frame, bounded
@@ -119,9 +120,11 @@ def _subscript(frame: Frame, node: nodes.Subscript) -> Value:
         owner, name = evaluate(frame, node.value.value), evaluate(frame, node.index)
         if isinstance(owner, ModuleValue | External) and type(name) is str:
             return attributes.get(frame, owner, name)
-    frame.operands = operands = evaluate(frame, node.value), evaluate(frame, node.index)
-    frame.node = node
-    return subscripts.get_item(frame, *operands)
+    owner, index = evaluate(frame, node.value), evaluate(frame, node.index)
+    if type(node.index) is nodes.Slice and type(owner) is Tensor and not owner.is_numpy:
+        index = windows.full_window(frame, node.index, index)
+    frame.node, frame.operands = node, (owner, index)
+    return subscripts.get_item(frame, owner, index)
 
 
 def _slice(frame: Frame, node: nodes.Slice) -> Value:

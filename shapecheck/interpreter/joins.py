@@ -93,6 +93,12 @@ class Joiner:
                     return left if same(joined, tuple(left)) else type(left)(joined)
             elif type(left) is DType:
                 return either_dtype(left, right)
+            elif _is_record(left) and _is_record(right) and left.cls is right.cls:
+                fields = self.value(left.payload, right.payload)
+                if fields is left.payload:
+                    return left
+                if type(fields) is tuple:
+                    return Instance(left.cls, left.cells, fields)
         return self.distinct(left, right)
 
     def distinct(self, left: Value, right: Value) -> Value:
@@ -268,6 +274,8 @@ class Widener(Joiner):
         """Sizes that vary from round to round are not shared by the elements of a run."""
         if type(element) is tuple:
             return tuple(map(self._fresh, element))
+        if _is_record(element):
+            return Instance(element.cls, element.cells, self._fresh(element.payload))
         if type(element) is Tensor and not self.general.isdisjoint(element.dims):
             dims = [
                 size
@@ -331,7 +339,17 @@ def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Call
     elif type(first) is tuple and all(len(e) == len(first) and not has_runs(e) for e in elements):
         columns = [_what_is_shared(run, part, depth + 1) for part in zip(*elements, strict=True)]
         return lambda: tuple(column() for column in columns)
+    elif all(_is_record(other) and other.cls is first.cls for other in elements):
+        fields = _what_is_shared(run, [other.payload for other in elements], depth)
+        if fields is not Unknown:
+            return lambda: Instance(first.cls, first.cells, fields())
     return Unknown
+
+
+def _is_record(value: Value) -> bool:
+    """Whether this is a named tuple, which has nothing but its fields."""
+    is_bare = type(value) is Instance and type(value.payload) is tuple and not value.cells
+    return is_bare and value.cls.lookup("_fields") is not MISSING
 
 
 def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:

@@ -220,7 +220,8 @@ class Run(Scope):
         if found is None:
             found = self.derived[key] = Derived(operator, operands, name)
             if found.weight > MAX_DERIVATION:
-                found.operator, found.operands, found.weight = "long", (), 1
+                operator = "number" if found.is_number else "long"
+                found.operator, found.operands, found.weight = operator, (), 1
         return found
 
     def force(self, lazy: Lazy) -> Value:

@@ -22,8 +22,9 @@ TORCH_ONLY_METHODS = frozenset(
 # Once a value is known to have a shape, these show that it is no NumPy array.
 NOT_NUMPY_METHODS = frozenset(
     (
-        "abs bool clone cuda detach double expand float gather half long matmul norm pow "
-        "scatter size split t to"
+        "abs bool ceil clamp_max clamp_min clone cos cuda detach double exp expand float floor "
+        "gather half int log log1p long matmul neg norm pow reciprocal scatter sign sin size split "
+        "sqrt square t tanh to"
     ).split()
 )
 TORCH_KEYWORDS = frozenset({"dim", "keepdim", "start_dim"})

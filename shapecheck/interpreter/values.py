@@ -62,7 +62,7 @@ class Condition(NamedTuple):
 class Choice(Unknown):
     """One of two values, as a condition decides."""
 
-    __slots__ = ("condition", "depth", "no", "yes")
+    __slots__ = ("condition", "depth", "no", "weight", "yes")
 
     def __init__(self, condition: Condition, yes: Value, no: Value) -> None:
         super().__init__(None, condition.subject.from_caller and is_from_caller(yes, no))
@@ -70,6 +70,7 @@ class Choice(Unknown):
         self.yes = yes
         self.no = no
         self.depth: int = 1 + getattr(yes, "depth", 0) + getattr(no, "depth", 0)
+        self.weight = weight_of(yes, no)
 
     @property
     def is_number(self) -> bool:
@@ -100,7 +101,7 @@ class Derived(Unknown):
         super().__init__(name, is_from_caller(*operands))
         self.operator = operator
         self.operands = operands
-        self.weight: int = 1 + sum(part.weight for part in operands if type(part) is Derived)
+        self.weight = weight_of(*operands)
 
     @property
     def is_number(self) -> bool:
@@ -123,6 +124,15 @@ class Derived(Unknown):
             if left is not None and right is not None and right != 0:
                 self._size = SIZE_ARITHMETIC[self.operator](left, right)
         return super().as_size()
+
+
+def weight_of(*parts: Value) -> int:
+    """How many steps a walk takes, which meets a shared part once for each of its uses."""
+    weight = 1
+    for part in parts:
+        if type(part) is Derived or type(part) is Choice:
+            weight += part.weight
+    return weight
 
 
 SIZE_ARITHMETIC: dict[str, Callable[[Size, Size], Size]] = {

@@ -17,6 +17,7 @@ from shapecheck.interpreter.values import (
     has_runs,
 )
 from shapecheck.rules.require import ViolationError
+from shapecheck.rules.silent.origins import operator_of
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.sizes import Poly
@@ -105,6 +106,8 @@ def unpack(frame: Frame, targets: list[nodes.Expression], value: Value) -> Items
     if star is None:
         if has_runs(items):
             return _fill_run(items, count)
+        if len(items) != count:
+            _report_count(frame, value, len(items), count)
         return items if len(items) == count else tuple(Unknown() for _ in targets)
     after = count - star - 1
     head, tail = items[:star], items[max(len(items) - after, 0) :]
@@ -112,6 +115,21 @@ def unpack(frame: Frame, targets: list[nodes.Expression], value: Value) -> Items
         ends = [subscripts.get_item(frame, value, n) for n in (*range(star), *range(-after, 0))]
         return (*ends[:star], frame.run.new_list((Many(),)), *ends[star:])
     return (*head, frame.run.new_list(items[star : len(items) - after]), *tail)
+
+
+def _report_count(frame: Frame, value: Value, found: int, wanted: int) -> None:
+    if type(value) is Tensor:
+        what = f"the {found} rows of a tensor of shape {show_dims(frame.run.current(value).dims)}"
+    elif type(value) is tuple and value and all(map(_is_piece, value)):
+        what = f"{found} pieces, the first of shape {show_dims(value[0].dims)},"
+    else:
+        return  # no tensor's shape is at fault
+    message = f"cannot unpack {what} into {wanted} names"
+    failures.report(frame, ViolationError(codes.UNPACK_COUNT, message), "error")
+
+
+def _is_piece(value: Value) -> bool:
+    return type(value) is Tensor and operator_of(value.origin) in ("chunk", "split", "unbind")
 
 
 def _fill_run(items: Items, count: int) -> Items:

@@ -7,11 +7,13 @@ threads cannot fork safely. Idle ones are kept, with their trees, for the next c
 from __future__ import annotations
 
 import atexit
+import math
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
@@ -28,6 +30,8 @@ _STARTUP = (
 )
 _MOST_DEATHS = 6
 _SECONDS_BETWEEN_TICKS = 0.2
+# Budgets count steps. This only ends a fault of ours that would hold up the other files.
+SECONDS_PER_FILE = 120
 
 
 class Worker:
@@ -41,10 +45,12 @@ class Worker:
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
         self.parsing = ""
+        self.deadline = math.inf
 
     def ask(self, run: Run, task: Task) -> Result | None:
         """The task's result, or None if the process died."""
         assert self.process.stdin and self.process.stdout
+        self.deadline = time.monotonic() + SECONDS_PER_FILE
         try:
             self.process.stdin.write(pickle.dumps((run, task)))
             self.process.stdin.flush()
@@ -52,7 +58,12 @@ class Worker:
                 self.parsing = reply
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             return None
+        self.deadline = math.inf
         return reply
+
+    @property
+    def is_overdue(self) -> bool:
+        return time.monotonic() > self.deadline
 
     def stop(self) -> None:
         self.process.kill()
@@ -108,6 +119,8 @@ class _Lane(threading.Thread):
                 return result
             worker.stop()
             self.worker, status = None, worker.process.returncode
+            if worker.is_overdue:
+                return Result([internal_problem(f"no result after {SECONDS_PER_FILE} seconds")])
             if worker.parsing and worker.parsing in deaths:
                 task = replace(task, crashing=task.crashing | {worker.parsing})
             deaths.append(worker.parsing)
@@ -124,6 +137,10 @@ class _Lane(threading.Thread):
                 except IndexError:
                     self.worker = Worker()
             return self.worker
+
+    def end_if_overdue(self) -> None:
+        if (worker := self.worker) and worker.is_overdue:
+            worker.process.kill()
 
     def cancel(self) -> None:
         with self.lock:
@@ -146,6 +163,8 @@ def run_tasks(
             outcome = None
             while outcome is None:
                 tick()
+                for lane in lanes:
+                    lane.end_if_overdue()
                 with suppress(Empty):
                     outcome = finished.get(timeout=_SECONDS_BETWEEN_TICKS)
             yield outcome

@@ -115,11 +115,11 @@ def item(input: Tensor) -> int | Number:
 def tolist(input: Tensor) -> object:
     def listed(sizes: tuple[Size, ...]) -> object:
         if not sizes:
-            return Number(input.dtype.kind)
+            return Element(input.dtype.kind)
         count = resolve(sizes[0])
         if len(sizes) == 1 and isinstance(count, int) and count <= MAX_LISTED_ELEMENTS:
-            return [Number(input.dtype.kind) for _ in range(count)]
-        return [Many(lambda: Number(input.dtype.kind)) if len(sizes) == 1 else Many()]
+            return [Element(input.dtype.kind) for _ in range(count)]
+        return [Many(lambda: Element(input.dtype.kind)) if len(sizes) == 1 else Many()]
 
     return list(input.elements) if input.elements else listed(input.shape)
 

@@ -1,8 +1,9 @@
 """Shapes that reach a layer through random choices and hand-made batches."""
 
 import random
-from collections import deque
+from collections import deque, namedtuple
 
+import numpy as np
 import torch
 from torch import nn
 from unseen import hide
@@ -40,8 +41,8 @@ def items_that_differ():
 def windows_at_random_offsets():
     data = torch.randint(0, 50, (1000,))
     starts = torch.randint(len(data) - 16, (4,))
-    x = torch.stack([data[i : i + 16] for i in starts])  # shape: (4, ?)
-    y = torch.stack([data[i + 1 : i + 17] for i in starts.tolist()])  # shape: (4, ?)
+    x = torch.stack([data[i : i + 16] for i in starts])  # shape: (4, 16)
+    y = torch.stack([data[i + 1 : i + 17] for i in starts.tolist()])  # shape: (4, 16)
 
 
 def decoding_until_the_end_token():
@@ -75,3 +76,34 @@ def biases_of_a_factorization():
     ids = torch.zeros(6, dtype=torch.long)
     offset = biases(ids) + biases(ids)
     return (users(ids) * users(ids)).sum(1) + offset  # warning: SHP902
+
+
+Transition = namedtuple("Transition", "state action")
+
+
+def sampled_records():
+    memory = [Transition(torch.zeros(4), 1) for _ in range(20)]
+    states = torch.stack(Transition(*zip(*random.sample(memory, 8))).state)  # shape: (8, 4)
+
+
+def records_kept_in_a_loop():
+    memory = deque(maxlen=100)
+    for _ in range(hide(20)):
+        memory.append(Transition(torch.zeros(4), random.randrange(2)))
+    states = torch.stack(Transition(*zip(*random.sample(memory, 8))).state)  # shape: (8, 4)
+
+
+def normalized_series():
+    series = np.linspace(0, 20, 150)
+    scaled = torch.from_numpy(series / (series.max() - series.min()))  # shape: (150,) float64
+
+
+def policy_gradient():
+    policy = torch.distributions.Categorical(logits=torch.rand(1, 3))
+    log_probs = torch.stack([policy.log_prob(policy.sample()) for _ in range(12)])
+    return log_probs * torch.rand(12)  # warning: SHP902
+
+
+def attention_over_a_bag():
+    bag = torch.rand(random.randint(4, 9), 8)
+    return nn.Linear(8, 1)(bag).softmax(1)  # warning: SHP904

@@ -179,3 +179,12 @@ def mask_of_the_wrong_length():
     attention = nn.MultiheadAttention(8, 2)
     x = torch.randn(4, 10, 8)
     attention(x, x, x, key_padding_mask=torch.zeros(4, 10, dtype=torch.bool))  # error: SHP506
+
+
+def too_few_pieces():
+    gates = torch.rand(2, 12)
+    i, f, o, g = gates.split(4, dim=1)  # error: SHP207
+
+
+def too_many_rows():
+    x, y = torch.rand(5, 2)  # error: SHP207

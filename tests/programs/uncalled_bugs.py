@@ -169,3 +169,12 @@ class PackedTagger(nn.Module):
 
 # run: AttentionWithInferredLength(8, 2)(torch.ones(2, 3, 8))
 # run: PackedTagger(5, 4, 3)(torch.ones(2, 3).long(), [3, 2])
+
+
+def decoded_widths(deltas):
+    _, _ = deltas.shape
+    widths = deltas[:, 2].exp()
+    return torch.cat([widths, widths], dim=1)  # error: SHP204
+
+
+# run: decoded_widths(torch.ones(3, 4))

@@ -9,6 +9,8 @@ import time
 
 import pytest
 
+from shapecheck.project import pool
+
 BUG = "import torch\nx = torch.zeros(2, 3)\ny = x @ x\n"
 HOOK = """\
 import os, resource, signal, sys, time
@@ -65,6 +67,20 @@ def test_a_crash_of_the_parser_costs_one_file_and_not_its_importers(start):
 def test_a_killed_worker_is_replaced_and_our_own_fault_spares_the_rest(start):
     files = {"a.py": f"{BUG}# killed once", "b.py": "import torch  # fault"}
     assert outcome(start(files)) == (2, {"a.py": "SHP101", "b.py": "SHP004"})
+
+
+def test_a_file_that_never_ends_spares_the_rest(project, command, monkeypatch):
+    root = project({"a.py": "import torch  # hang", "b.py": BUG, "venv/sitecustomize.py": HOOK})
+    monkeypatch.setenv("PYTHONPATH", str(root / "venv"))
+    monkeypatch.setenv("SHAPECHECK_RAISE", "")
+    hangs = property(lambda worker: worker.parsing.endswith("a.py"))
+    monkeypatch.setattr(pool.Worker, "is_overdue", hangs)
+    pool.stop_idle_workers()
+    status, output, _ = command("--format", "json")
+    pool.stop_idle_workers()
+    found = {each["path"]: each["code"] for each in json.loads(output)}
+    assert (status, found) == (2, {"a.py": "SHP004", "b.py": "SHP101"})
+    assert "no result after" in output
 
 
 def test_files_named_like_our_imports_are_not_run(start, tmp_path):

@@ -24,6 +24,7 @@ from shapecheck.tensors.dtypes import (
 )
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Number, Unknown
 
 Typing = Callable[[DType], DType]
 
@@ -81,10 +82,18 @@ _ON_CONSTANTS: dict[str, Callable[[float], float]] = {
 
 
 def elementwise(operands: Sequence[object], typing: Typing, dtype: object = None) -> Tensor:
+    operands = list(map(_plain_number, operands))
     arrays = [as_array(operand) for operand in operands]
     typed = [x if isinstance(x, Scalar) else a for x, a in zip(operands, arrays, strict=True)]
     result = as_dtype(dtype, typing(result_dtype(typed)))
     return new_array(broadcast(*arrays), result, copied_layout(*arrays))
+
+
+def _plain_number(value: object) -> object:
+    """The result of arithmetic on unknown numbers is a number like any other."""
+    if isinstance(value, Unknown) and value.is_number and not isinstance(value, Number):
+        return Number()
+    return value
 
 
 def _spelt(name: str) -> str:

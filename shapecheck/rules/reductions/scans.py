@@ -66,7 +66,9 @@ def softmax(input: Tensor, dim: Axis, dtype: object = None) -> Tensor:
     # So is a choice among a number of candidates or keys that is set to 1.
     made_by = shaped_by(input)
     is_one_option = made_by in _GATHERING or (len(sizes) > 3 and made_by in _SCORING)
-    if equal(size, 1) and any(map(is_plural, sizes)) and not (is_one_token or is_one_option):
+    is_one_output = made_by == "linear" and dim in (-1, (input.rank or 0) - 1)
+    has_rows = any(is_plural(n) or (is_one_output and equal(n, 1) is None) for n in sizes)
+    if equal(size, 1) and has_rows and not (is_one_token or is_one_option):
         warn(
             ViolationError(
                 codes.SINGLE_SOFTMAX,

@@ -17,6 +17,7 @@ _COMPARING = frozenset("sub subtract rsub eq ne".split())
 # These leave an axis of size 1 that nobody asked for.
 _PREDICTING = frozenset("linear bilinear matmul mm addmm mv gather embedding multinomial".split())
 _PROJECTING = frozenset("linear matmul mm mv".split())  # added as graph attention adds them
+_COLLECTING = frozenset("stack cat".split())  # as of results for one step each
 _CHOOSING = frozenset("argmax argmin max min topk".split())
 _ADDING_AN_AXIS = frozenset("reshape unsqueeze view".split())
 _REGROUPING = _ADDING_AN_AXIS | frozenset("squeeze flatten ravel getitem select t T".split())
@@ -69,6 +70,8 @@ def _is_accident(column: Tensor, vector: Tensor, is_comparing: bool) -> bool:
         return False
     if made_by in _PREDICTING:
         return is_comparing or operator_of(vector_root) not in _CONSTANT | _PROJECTING
+    if made_by in _COLLECTING and not column.is_numpy and column.dtype.kind is Kind.FLOAT:
+        return operator_of(vector_root) not in _CONSTANT
     if made_by in _CHOOSING:
         return is_comparing and column.dtype.kind is Kind.INTEGER
     # Targets that were stored as a column, against predictions that were flattened.
