@@ -108,7 +108,7 @@ def in_place(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
         return paths.split(frame, left, lambda arm: in_place(frame, symbol, arm, right))
     if type(left) is ListValue and symbol in ("+", "*"):
         added = iteration.consume(frame, right) if symbol == "+" else ()
-        items = left.items + added if symbol == "+" else _repeated(frame, left.items, right)
+        items = left.items + added if symbol == "+" else repeated(frame, left.items, right)
         frame.run.set_items(left, items)
         return left
     if type(left) is DictValue:
@@ -163,7 +163,7 @@ def _containers(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if type(left) is str:
         return _text(symbol, left, right)
     if symbol == "*" and isinstance(left, tuple | ListValue) and type(right) is not Instance:
-        items = _repeated(frame, iteration.items_of(frame, left), right)
+        items = repeated(frame, iteration.items_of(frame, left), right)
         return run.new_list(items) if type(left) is ListValue else items
     sequences = [side for side in (left, right) if isinstance(side, tuple | ListValue)]
     if symbol == "+" and sequences and (len(sequences) == 2 or type(sequences[0]) is not ListValue):
@@ -193,7 +193,7 @@ def _is_type(value: Value) -> bool:
     )
 
 
-def _repeated(frame: Frame, items: Items, times: Value) -> Items:
+def repeated(frame: Frame, items: Items, times: Value) -> Items:
     times = resolve(times) if isinstance(times, Poly) else times
     if isinstance(times, int) and len(items) * times <= MAX_ITEMS:
         return items * max(times, 0)

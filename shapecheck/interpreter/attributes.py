@@ -245,4 +245,6 @@ def plain_store(frame: Frame, instance: Instance, name: str, value: Value) -> No
         if type(member) is Instance and member.cls.lookup("__set__") is not MISSING:
             calls.call_method(frame, member, "__set__", instance, value)
             return
+    if frame.run.presumed and type(value) is Tensor and value.dims == (0,):
+        value = Unknown()  # a placeholder, which is filled before the object is used
     frame.run.write(instance.cells, name, value)

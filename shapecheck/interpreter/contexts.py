@@ -49,6 +49,7 @@ class Explorer:
 
     def explore(self) -> None:
         run = self.run
+        run.is_exploring = True
         distrust.globals_of(run, self.module)
         found = list(run.definitions.values())
         defined = [cls for cls in found if type(cls) is ClassValue]

@@ -29,6 +29,7 @@ from shapecheck.tensors.unknowns import Unknown
 T = TypeVar("T")
 
 STEPS_FOR_TOP_LEVEL = 600_000
+STEPS_BEFORE_TENSORS = 100_000  # the rest is earned by making tensors
 STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load lazily
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
@@ -75,7 +76,8 @@ def _run_top_level(run: Run, given: dict[str, Value]) -> ModuleValue:
     module.cells.update(given, __name__="__main__")
     frame = modules.top_frame(run, module)
     frame.is_entry = True
-    run.steps = STEPS_FOR_PACKAGE if run.entry.is_package else STEPS_FOR_TOP_LEVEL
+    run.steps = STEPS_FOR_PACKAGE if run.entry.is_package else STEPS_BEFORE_TENSORS
+    run.reserve = 0 if run.entry.is_package else STEPS_FOR_TOP_LEVEL - STEPS_BEFORE_TENSORS
     for statement in run.entry.tree.body:
         run.steps = max(run.steps, STEPS_AFTER_OVERRUN)
         try:

@@ -116,6 +116,8 @@ class Joiner:
     def items(self, left: Items, right: Items) -> Items:
         if len(left) == len(right) and not has_runs(left) and not has_runs(right):
             return tuple(map(self.value, left, right))
+        if same(left, right):
+            return left
         shorter = min(len(left), len(right))
         head = next((n for n in range(shorter) if not same(left[n], right[n])), shorter)
         if head and isinstance(left[head - 1], Many) and len(left) != len(right):

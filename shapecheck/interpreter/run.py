@@ -160,6 +160,7 @@ class Run(Scope):
         self.muted = 0
         self.autocast = 0
         self.presumed = False
+        self.is_exploring = False  # the top level is done
         self.failures: list[tuple[Failure, int]] = []  # each with the number of guards over it
 
     def new_cells(self, role: Role, contents: Any = ()) -> Cells:

@@ -37,6 +37,7 @@ from shapecheck.tensors.unknowns import Many, Unknown
 
 STEPS_PER_OPERATION = 6
 STEPS_EARNED = 50
+STEPS_EARNED_BY_A_SCRIPT = 2_000
 STEPS_FOR_NEW_GROUND = 30  # so that the budget grows with what is checked
 MAX_NESTING = 8
 
@@ -138,7 +139,7 @@ def _keep_books(
         is_checked = True
         run.hazards += run.presumed
     if run.reserve and type(outcome.result) is Tensor and outcome.result.known_tail:
-        run.earn(STEPS_EARNED)
+        run.earn(STEPS_EARNED if run.is_exploring else STEPS_EARNED_BY_A_SCRIPT)
     if run.warnings:
         failures.report_warnings(frame, call)
     elif site is not None and operands:

@@ -1,5 +1,8 @@
 """Library code that works, though nothing in the file shows how it is called."""
 
+import itertools
+from typing import NamedTuple
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -267,3 +270,48 @@ class SizedByMetadata(nn.Module):
 
 # run: point_on_a_circle(torch.ones(3, 1)), stop_letters(torch.ones(2, 3), "a*")
 # run: SizedByMetadata({"width": 6})(torch.ones(12))
+
+
+class Bank(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("keys", torch.empty(0))
+
+    def forward(self, x, level):
+        return x @ self.keys[level].transpose(-2, -1)
+
+
+class Detector(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.bank = Bank()
+
+    def forward(self, x):
+        return self.bank(x, x.dim() - 2)
+
+
+class Hypothesis(NamedTuple):
+    tokens: torch.Tensor
+
+    def doubled(self):
+        return self._replace(tokens=self.tokens * 2)._asdict()
+
+
+def weights_for_each_level(features, pooled, levels: int):
+    batch, _, _, _ = features.shape
+    return nn.Conv2d(4, levels, 1)(pooled).reshape(batch, 1, levels, 1)
+
+
+def repeated_by_an_array(counts):
+    return list(itertools.repeat(0.0, np.cumsum(np.ones(3, dtype=int))[-1:].reshape(())))
+
+
+def packs_in_a_loop(samples):
+    pack = {"tokens": [*samples]}
+    for _ in samples:
+        pack = {"tokens": pack["tokens"].copy()}
+
+
+# run: (d := Detector()).bank.register_buffer("keys", torch.ones(1, 2, 3)), d(torch.ones(4, 3))
+# run: Hypothesis(torch.ones(2)).doubled(), repeated_by_an_array(1), packs_in_a_loop([1])
+# run: weights_for_each_level(torch.ones(2, 4, 3, 3), torch.ones(2, 4, 1, 1), 6)

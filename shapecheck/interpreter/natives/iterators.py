@@ -34,7 +34,7 @@ def _flatten(frame: Frame, iterables: Value) -> Value:
 def _repeat(frame: Frame, item: Value, times: Value = None) -> Value:
     if times is None:
         return iterator(frame, (*[item] * KNOWN_OF_ENDLESS, Many(lambda: item)))
-    return iterator(frame, arithmetic.binary(frame, "*", (item,), times))
+    return iterator(frame, arithmetic.repeated(frame, (item,), times))
 
 
 @native("itertools.count")

@@ -25,6 +25,7 @@ from shapecheck.interpreter.values import (
     Value,
     has_runs,
     is_constant,
+    payload_of,
 )
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
@@ -173,11 +174,15 @@ def _make_named_tuple(cls: ClassValue, names: list[str], defaults: Keywords) -> 
     def make(frame: Frame, cls: Value, iterable: Value) -> Value:
         return new(frame, cls, *iteration.consume(frame, iterable))
 
-    def replace(frame: Frame, self: Instance, /, **changes: Value) -> Value:
-        return new(frame, self.cls, **dict(zip(names, self.payload, strict=True)) | changes)
+    def item(place: int, frame: Frame, self: Value) -> Value:
+        values = payload_of(self)
+        return subscripts.get_item(frame, values, place) if type(values) is tuple else Unknown()
 
-    def item(place: int, frame: Frame, self: Instance) -> Value:
-        return subscripts.get_item(frame, self.payload, place)
+    def fields(frame: Frame, self: Value) -> Keywords:
+        return {name: item(place, frame, self) for place, name in enumerate(names)}
+
+    def replace(frame: Frame, self: Value, /, **changes: Value) -> Value:
+        return new(frame, classes.class_of(self), **fields(frame, self) | changes)
 
     cls.cells.update(
         {name: Property(Native(name, partial(item, place))) for place, name in enumerate(names)},
@@ -185,9 +190,7 @@ def _make_named_tuple(cls: ClassValue, names: list[str], defaults: Keywords) -> 
         _make=Unbound(Native("_make", make), takes_class=True),
         _fields=tuple(names),
         _replace=Native("_replace", replace),
-        _asdict=Native(
-            "_asdict", lambda frame, self: frame.run.new_dict(zip(names, self.payload, strict=True))
-        ),
+        _asdict=Native("_asdict", lambda frame, self: frame.run.new_dict(fields(frame, self))),
     )
 
 
@@ -237,8 +240,8 @@ def _automatic(cls: ClassValue, earlier: list[Instance]) -> Value:
     return last + 1 if counts else Unknown()
 
 
-def _enum_member(frame: Frame, cls: ClassValue, value: Value) -> Value:
-    members = cls.lookup("_members_")
+def _enum_member(frame: Frame, cls: Value, value: Value) -> Value:
+    members = cls.lookup("_members_") if type(cls) is ClassValue else MISSING
     for member in () if members is MISSING else members:
         if member is value or (is_constant(value) and member.cells["value"] == value):
             return member

@@ -54,6 +54,8 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
         return
     if len(old) == 2 and _is_foreign_batch(new[0], old):
         return
+    if new[-1] == moved and _is_foreign_axis(result.shape[0], input.shape):
+        return
     if (scope().name_of(input) or "").startswith(_WITHOUT_ORDER):
         return
     shown = next((size for size in input.shape if resolve(size) == moved), moved)
@@ -113,6 +115,12 @@ def _is_regrouping(old: Shape, new: Shape) -> bool:
 def _is_foreign_batch(size: Size, old: Shape) -> bool:
     """A table that is viewed with another tensor's batch size shows that this size is 1."""
     return size not in old and any(part.source is Source.AXIS for part in symbols_in(size))
+
+
+def _is_foreign_axis(size: Size, shape: Shape) -> bool:
+    """Asking for another tensor's batch size shows that the axes that vanish have size 1."""
+    lone = size.symbol if isinstance(size, Poly) else None
+    return lone is not None and lone.source is Source.AXIS and size not in shape
 
 
 def _may_be_shift(input: Tensor, old: Shape, new: Shape) -> bool:
