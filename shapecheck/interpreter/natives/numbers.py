@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 import math
 from collections.abc import Callable
 from functools import reduce
@@ -179,7 +180,7 @@ for _name in ("pi", "e", "inf", "nan", "tau"):
     if _name != "tau":
         NATIVES[f"torch.{_name}"] = getattr(math, _name)
 for _symbol, (_name, _) in arithmetic.OPERATORS.items():
-    NATIVES[f"operator.{_name}"] = operation(_symbol)
+    NATIVES[f"operator.{_name}{'_' * keyword.iskeyword(_name)}"] = operation(_symbol)
 NATIVES["builtins.pow"] = operation("**")
 NATIVES["torch.newaxis"] = None
 NATIVES["builtins.Ellipsis"] = ...
