@@ -32,6 +32,9 @@ HOSTILE = {
     + "    return x.view(n)",
     "doubled unknown": "def f(n: float):\n" + "    n = n * n + n\n" * 60 + "    torch.ones(int(n))",
     "sums of choices": "a = 1\n" + "a = a + a if unknown() else 1\n" * 60 + "a == 3",
+    "many long tests": "".join(
+        f"def test_{n}():\n    [[0 for a in range(999)] for b in range(999)]\n" for n in range(400)
+    ),
     "nested quotients": "def f(a: int, b: int):\n" + "    a, b = a // b + a, a % b\n" * 60,
     "doubled tuple as an operand": DOUBLED + "torch.tensor(t)",
     "doubled tuple compared": DOUBLED + "t == (t[0], t[1]), t in [t[0]], sorted([t, t])",

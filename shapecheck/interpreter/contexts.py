@@ -24,7 +24,10 @@ from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import ANY_FLOAT, DType, Kind
 from shapecheck.tensors.unknowns import Number, Unknown
 
-STEPS_PER_SCRIPT = 100_000  # for a function without parameters
+# A function without parameters is a script, and a file of tests has hundreds.
+STEPS_PER_SCRIPT = 100_000
+STEPS_FOR_ALL_SCRIPTS = 250_000
+LEAST_STEPS_PER_SCRIPT = 2_000
 STEPS_PER_CLASS = 700
 STEPS_PER_FUNCTION = 400
 STEPS_WITHOUT_SHAPES = 200
@@ -55,9 +58,7 @@ class Explorer:
         defined = [cls for cls in found if type(cls) is ClassValue]
         functions = [f for f in found if type(f) is FunctionValue and f.scope.owner is None]
         builders = [function for function in functions if _only_builds(function.node)]
-        for function in functions:
-            if _is_closed(function.node):
-                self._attempt(partial(self._call_function, function), STEPS_PER_SCRIPT, True)
+        self._run_scripts([function for function in functions if _is_closed(function.node)])
         for cls in defined:
             self._attempt(partial(self._use_class, cls, Context.USUAL), STEPS_PER_CLASS)
         for function in functions:
@@ -72,6 +73,14 @@ class Explorer:
             self._attempt(partial(self._call_function, function), 0)
         for cls in defined:
             self._attempt(partial(self._use_class, cls, Context.GENERAL), 0)
+
+    def _run_scripts(self, functions: list[FunctionValue]) -> None:
+        shared = STEPS_FOR_ALL_SCRIPTS
+        for function in functions:
+            steps = min(STEPS_PER_SCRIPT, shared + LEAST_STEPS_PER_SCRIPT)
+            granted = steps + self.spare_steps
+            self._attempt(partial(self._call_function, function), steps, at_once=True)
+            shared = max(shared - (granted - self.run.steps), 0)
 
     def _attempt(self, code: Callable[[], object], own_steps: int, at_once: bool = False) -> None:
         """Try a context on steps of its own, and then on the file's spare ones."""
