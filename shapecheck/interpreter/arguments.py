@@ -31,6 +31,7 @@ from shapecheck.tensors.unknowns import Many, Number, Unknown
 TENSOR_CLASSES = frozenset(
     {"Tensor", "FloatTensor", "LongTensor", "BoolTensor", "IntTensor", "Parameter"}
 )
+TORCH_ALIASES = frozenset({"T", "nn", "pt", "t", "th", "torch"})
 
 
 class Context(Enum):
@@ -88,12 +89,25 @@ def _argument(
         value: Value = meaning.instantiate(names)
     else:
         declared = inspection.declared_types(parameter.annotation) - {"None"}
+        if declared <= TENSOR_CLASSES and not _may_mean_torch(function, parameter):
+            declared = set()
         value = _of_type(parameter.name, declared or {type(default).__name__}, default)
     if type(value) is not Unknown and (
         default is None or inspection.is_optional(parameter.annotation)
     ):
         return Choice(Condition(Unknown(from_caller=True)), None, value)
     return value
+
+
+def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool:
+    """Other frameworks have a `Tensor` too."""
+    roots = {
+        inspection.root_name(part)
+        for part in inspection.walk(parameter.annotation)
+        if type(part) is nodes.Attribute and part.name in TENSOR_CLASSES
+    }
+    source = function.scope.module.source
+    return "torch" in inspection.imported_roots(source) and roots <= TORCH_ALIASES
 
 
 def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> bool:

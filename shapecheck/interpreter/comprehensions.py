@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter import expressions, iteration, mappings, paths, trust, variables
+from shapecheck.interpreter import (
+    expressions,
+    iteration,
+    mappings,
+    paths,
+    renewal,
+    trust,
+    variables,
+)
 from shapecheck.interpreter.joins import Widener, any_of
 from shapecheck.interpreter.run import Frame, Guard
 from shapecheck.interpreter.values import MAX_ITEMS, Condition, Items, Role, Value
 from shapecheck.syntax import nodes
+from shapecheck.tensors.sizes import next_birth
+from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 _ENCLOSED = "<comprehension>"
@@ -81,7 +91,12 @@ def gather(frame: Frame, items: Items, produce: Callable[[Value], list[Value]]) 
 
     def for_some(many: Many) -> list[Value]:
         guard = Guard(Condition(Unknown()), trusted=not many.conditional)
-        return _perhaps(frame, guard, lambda: produce(many.element()), many.conditional)
+        birth = next_birth()
+        element = many.element()
+        runs = _perhaps(frame, guard, lambda: produce(element), many.conditional)
+        if type(element) is Tensor and not renewal.is_younger(element, birth):
+            return runs
+        return [renewal.with_own_sizes(frame.run, run, birth) for run in runs]
 
     produced: list[Value] = []
     for item in items:

@@ -37,6 +37,8 @@ def report(
     operands = [*call[1], *call[2].values()] if call else []
     if run.presumed and any(0 in tensor.dims for tensor in _tensors_among(operands)):
         return  # a placeholder for a size that a real caller supplies
+    if run.presumed and violation.code is codes.INVALID_ARGUMENT and _are_left_out(operands):
+        return
     visible = (outer.site for outer in frame.chain() if outer.visible is outer)
     stack = tuple(site for site in visible if site)[::-1]
     if not stack:
@@ -68,6 +70,11 @@ def report_warnings(frame: Frame, call: Call | None) -> None:
     for warning in warnings:
         if isinstance(warning, ViolationError):
             report(frame, warning, "warning", call)
+
+
+def _are_left_out(operands: list[Any]) -> bool:
+    """Whether options that default to None were passed on, of which a real caller gives one."""
+    return sum(operand is None for operand in operands) > 1
 
 
 def _tensors_among(operands: list[Any]) -> list[Tensor]:

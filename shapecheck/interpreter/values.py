@@ -114,6 +114,8 @@ class Derived(Unknown):
         if self.operator not in ARITHMETIC:
             return NUMERIC_RESULTS.get(self.operator)
         kinds = [kind_of(operand) for operand in self.operands]
+        if Kind.COMPLEX in kinds:
+            return Kind.COMPLEX if self.is_number else None
         if self.operator == "/" or Kind.FLOAT in kinds:
             return Kind.FLOAT if self.is_number else None
         return None if None in kinds or self.operator == "**" else Kind.INTEGER

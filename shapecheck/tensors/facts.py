@@ -146,7 +146,7 @@ def doubt(size: Size) -> None:
 
 def note_axis(size: Size) -> None:
     """A number that serves as the size of an axis is not negative, and not zero unless doubted."""
-    if isinstance(size, Poly) and len(size.terms) == 1:
+    if isinstance(size, Poly) and len(size.terms) == 1 and min(size.terms.values()) > 0:
         whole = size.symbol
         for part in size.symbols:
             if part.least is None and (whole or part.source is Source.PARAMETER):

@@ -181,6 +181,11 @@ def opaque(least: int | None = 1) -> Poly:
     return symbol(None, Source.OPAQUE, least)
 
 
+def next_birth() -> int:
+    """Symbols that are made from now on are younger than this."""
+    return next(_births)
+
+
 def product(sizes: Iterable[Size]) -> Size:
     result: Size = 1
     for size in sizes:

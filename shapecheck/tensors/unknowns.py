@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.dtypes import Kind
-from shapecheck.tensors.sizes import Size, Source, symbol
+from shapecheck.tensors.sizes import Size, Source, next_birth, symbol
 
 if TYPE_CHECKING:
     from shapecheck.tensors.tensor import Tensor
@@ -87,12 +87,13 @@ class Many:
 class Lead(Many):
     """The unknown run of axes at the front of a shape whose rank is unknown."""
 
-    __slots__ = ("first_axes", "source")
+    __slots__ = ("birth", "first_axes", "source")
 
     def __init__(
         self, source: Source = Source.OPAQUE, first_axes: dict[int, Size] | None = None
     ) -> None:
         super().__init__(self.new_axis)
+        self.birth = next_birth()
         self.source = source
         self.first_axes = {} if first_axes is None else first_axes
 

@@ -177,3 +177,14 @@ def digits_out_of_order():
     model.add_module("1", nn.Linear(3, 4))
     model.add_module("0", nn.Linear(4, 5))
     return model(torch.ones(3)) + torch.ones(5)
+
+
+def named_layer_deleted_by_its_place():
+    model = nn.Sequential()
+    model.add_module("body", nn.Linear(3, 4))
+    model.add_module("head", nn.Linear(4, 5))
+    del model[-1]
+    x = torch.ones(3)
+    for layer in model.children():
+        x = layer(x)
+    return x + torch.ones(4)

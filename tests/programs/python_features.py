@@ -244,3 +244,7 @@ def tied_by_an_unknown_name():
     model.register_buffer("scale", torch.ones(3, 3))
     setattr(model, hide("scale"), model.get_buffer(hide("scale")))
     output = model(torch.ones(3))  # shape: (3,)
+
+
+def sums_of_real_and_imaginary_parts():
+    return torch.allclose(torch.tensor([0.5 + 1.0j]), torch.ones(1, dtype=torch.complex64))

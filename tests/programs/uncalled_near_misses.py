@@ -315,3 +315,34 @@ def packs_in_a_loop(samples):
 # run: (d := Detector()).bank.register_buffer("keys", torch.ones(1, 2, 3)), d(torch.ones(4, 3))
 # run: Hypothesis(torch.ones(2)).doubled(), repeated_by_an_array(1), packs_in_a_loop([1])
 # run: weights_for_each_level(torch.ones(2, 4, 3, 3), torch.ones(2, 4, 1, 1), 6)
+
+
+def planes_of_different_sizes(planes):
+    luma, chroma = (plane.unsqueeze(0).unsqueeze(0) for plane in planes)
+    return torch.cat([luma, F.interpolate(chroma, scale_factor=2, mode="bilinear")], dim=1)
+
+
+class Clamp(nn.Module):
+    def __init__(self, low=None, high=None):
+        super().__init__()
+        self.low, self.high = low, high
+
+    def forward(self, x):
+        return x.clamp(min=self.low, max=self.high)
+
+
+def width_given_as_a_negative_number(settings):
+    return nn.Linear(settings["width"] * -settings["steps"], 2)
+
+
+class other:
+    Tensor = np.ndarray
+
+
+def tensor_of_another_framework(x: other.Tensor):
+    return 1 - (x > 0)
+
+
+# run: planes_of_different_sizes([torch.ones(4, 4), torch.ones(2, 2)]), Clamp(0)(torch.ones(2))
+# run: width_given_as_a_negative_number({"width": 2, "steps": -1})
+# run: tensor_of_another_framework(np.ones(2))

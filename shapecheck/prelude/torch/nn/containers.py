@@ -59,6 +59,9 @@ class _Ordered(Module):
             object.__setattr__(self, self._names[index], module)
 
     def __delitem__(self, index: Any) -> None:
+        for name in self._names[index] if isinstance(index, slice) else [self._names[index]]:
+            if _shapecheck.is_known(name) and name is not None:
+                self.__dict__.pop(name, None)
         del self._members[index], self._names[index]
 
     def __delattr__(self, name: str) -> None:
