@@ -81,9 +81,9 @@ def module_for(run: Run, source: SourceModule | None) -> Value:
 
 
 def loaded(run: Run, name: str) -> Value:
-    """As `sys.modules[name]`, for a module that is in use already."""
-    found = [module for module in run.modules.values() if module.cells["__name__"] == name]
-    return found[0] if len(found) == 1 and not found[0].source.is_prelude else Unknown()
+    """As `sys.modules[name]`, for an imported module that is in use already."""
+    found = [m for m in run.modules.values() if m.source.name == name and not m.source.is_prelude]
+    return found[0] if len(found) == 1 and found[0].source is not run.entry else Unknown()
 
 
 def top_frame(run: Run, module: ModuleValue) -> Frame:
@@ -219,7 +219,7 @@ def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]
         if len(stars) <= MAX_STARS_SEARCHED or likeness(star):
             return True
         is_child = module.source.is_package and star.level == 1 and star.module.isidentifier()
-        is_used = is_child and not run.presumed and not _is_within(run.entry, module.source)
+        is_used = is_child and not run.presumed and not is_within(run.entry, module.source)
         return is_used and run.loader.child_defines(module.source, star.module, name)
 
     for star in filter(is_worth_reading, stars) if not name.startswith("_") else ():
@@ -237,7 +237,7 @@ def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]
     return MISSING
 
 
-def _is_within(module: SourceModule, package: SourceModule) -> bool:
+def is_within(module: SourceModule, package: SourceModule) -> bool:
     return module.name.partition(".")[0] == package.name.partition(".")[0]
 
 

@@ -20,6 +20,8 @@ def load_entry(frame: Frame, registry: DictValue, key: object) -> None:
     home = run.registries.get(registry)
     if home is None or run.presumed or run.timeless or key in registry.cells:
         return
+    if modules.is_within(run.entry, home):
+        return  # a package's own files would each come to depend on all the others
     if type(key) is not str or not key.isidentifier() or len(key) < SHORTEST_KEY:
         return
     for module in list(run.modules.values()):
