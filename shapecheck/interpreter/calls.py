@@ -21,7 +21,7 @@ from shapecheck.interpreter import (
     variables,
 )
 from shapecheck.interpreter.conditions import is_present, or_else, settle
-from shapecheck.interpreter.joins import Widener, same
+from shapecheck.interpreter.joins import same
 from shapecheck.interpreter.paths import DEAD, Junction
 from shapecheck.interpreter.run import Frame
 from shapecheck.interpreter.sources import SourceModule
@@ -47,6 +47,7 @@ from shapecheck.interpreter.values import (
     is_too_nested,
     payload_of,
 )
+from shapecheck.interpreter.widening import Widener
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import DType
 from shapecheck.tensors.unknowns import Many, Unknown

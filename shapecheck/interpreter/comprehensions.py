@@ -14,9 +14,10 @@ from shapecheck.interpreter import (
     trust,
     variables,
 )
-from shapecheck.interpreter.joins import Widener, any_of
+from shapecheck.interpreter.joins import any_of
 from shapecheck.interpreter.run import Frame, Guard
 from shapecheck.interpreter.values import MAX_ITEMS, Condition, Items, Role, Value
+from shapecheck.interpreter.widening import Widener
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import next_birth
 from shapecheck.tensors.tensor import Tensor

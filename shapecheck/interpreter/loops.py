@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from shapecheck.interpreter import expressions, inspection, iteration, paths, statements, variables
-from shapecheck.interpreter.joins import Widener, any_of, same
+from shapecheck.interpreter.joins import any_of, same
 from shapecheck.interpreter.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.run import Frame, Guard
 from shapecheck.interpreter.values import Condition, Items, ListValue, Role, Value, is_constant
+from shapecheck.interpreter.widening import Widener
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import opaque
 from shapecheck.tensors.tensor import unknown_tensor

@@ -345,3 +345,9 @@ def is_too_nested(items: Items) -> bool:
 
 def payload_of(value: Value) -> Value:
     return value.payload if type(value) is Instance and value.payload is not None else value
+
+
+def is_record(value: Value) -> bool:
+    """Whether this is a named tuple, which has nothing but its fields."""
+    is_bare = type(value) is Instance and type(value.payload) is tuple and not value.cells
+    return is_bare and value.cls.lookup("_fields") is not MISSING

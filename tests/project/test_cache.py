@@ -96,3 +96,14 @@ def test_a_warm_run_imports_no_parser_and_no_interpreter_and_git_sees_no_cache(p
     subprocess.run(["git", "init", "-q"], check=True)
     status = subprocess.run(["git", "status", "--short"], capture_output=True, text=True)
     assert (root / ".shapecheck_cache").exists() and "cache" not in status.stdout
+
+
+def test_files_of_a_package_do_not_depend_on_each_other_through_its_registry(project, analysed):
+    model = "import torch\nfrom .table import MODELS\nALIAS = MODELS.get('some_model')\n"
+    stars = "from .first import *\nfrom .second import *\n"
+    files = {"zoo/table.py": "MODELS = {}", "zoo/first.py": model, "zoo/second.py": model}
+    project({**files, "zoo/__init__.py": stars})
+    check(["zoo/first.py"])
+    project({"zoo/second.py": f"{model}WIDTH = 2\n"})
+    check(["zoo/first.py"])
+    assert analysed == ["first.py"]
