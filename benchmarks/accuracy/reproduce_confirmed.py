@@ -1,7 +1,8 @@
-"""Trigger, under real torch, each bug that libraries/confirmed.txt lists.
+"""Trigger, under real torch, each bug that a suite's confirmed.txt lists.
 
-It needs SciPy and the packages of libraries/packages.txt. The exit status is 1 if a listed line
-does not raise, or for the one silent bug, does not give the constant that it is said to give.
+It needs SciPy, the packages of libraries/packages.txt, and kornia and speechbrain as
+other_packages/packages.txt pins them. The exit status is 1 if a listed line does not raise, or for
+the one silent bug, does not give the constant that it is said to give.
 """
 
 import importlib
@@ -12,6 +13,9 @@ from pathlib import Path
 
 import timm
 import torch
+from kornia.geometry.boxes import Boxes3D
+from kornia.geometry.keypoints import Keypoints, Keypoints3D
+from speechbrain.nnet.quaternion_networks.q_CNN import QConv2d
 from timm.models.mobilevit import LinearSelfAttention
 from torch import nn
 from transformers import GPTBigCodeConfig, JanusVisionConfig, RTDetrConfig, SwiftFormerConfig
@@ -89,6 +93,8 @@ CASES = [
     lambda: VAT(VIT, **HEAD)(IMAGES),
     lambda: SigLIPVAT(**HEAD, siglip_depth=1)(IMAGES),
     constant_softmax,
+    *(partial(kind, torch.tensor(1.0)) for kind in (Boxes3D, Keypoints, Keypoints3D)),
+    lambda: QConv2d(2, 3, input_shape=(2, 6, 6, 4), spinor=True)(torch.randn(2, 6, 6, 4)),
 ]
 
 
@@ -102,7 +108,8 @@ def main():
         for frame in frames:
             seen[f"{Path(frame.filename).as_posix()}:{frame.lineno}"] = outcome.splitlines()[0]
     missing = 0
-    for place in (Path(__file__).parent / "libraries" / "confirmed.txt").read_text().split():
+    lists = sorted(Path(__file__).parent.glob("*/confirmed.txt"))
+    for place in (place for path in lists for place in path.read_text().split()):
         outcome = next((text for at, text in seen.items() if at.endswith(f"/{place}")), None)
         missing += outcome is None
         print(place, outcome or "NOT REPRODUCED")
