@@ -159,7 +159,6 @@ class Run(Scope):
         self.handlers: list[tuple[Frame, frozenset[str]]] = []
         self.muted = 0
         self.autocast = 0
-        self.presumed = False
         self.is_exploring = False  # the top level is done
         self.failures: list[tuple[Failure, int]] = []  # each with the number of guards over it
 

@@ -11,11 +11,12 @@ from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
 from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
+from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, Source, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
 
-# An argument of unknown rank is taken not to enlarge a tensor with this many full axes.
+# With no caller, an operand of unknown rank is taken not to enlarge one with this many full axes.
 RANK_THAT_ABSORBS = 3
 
 
@@ -135,6 +136,8 @@ def _absorbs(
 ) -> bool:
     """Whether a tensor of unknown rank is taken not to enlarge one of known rank."""
     if lead is not None or other_lead is None or not len(other) <= len(sizes) >= RANK_THAT_ABSORBS:
+        return False
+    if not scope().presumed:
         return False
     batch = resolve(sizes[0])
     is_batched = isinstance(batch, Poly) and all(s.source is Source.AXIS for s in batch.symbols)

@@ -16,6 +16,7 @@ class Scope:
     def __init__(self) -> None:
         self.known: dict[Any, Any] = {}
         self.warnings: list[Exception] = []
+        self.presumed = False  # whether the call in progress is one that nobody wrote
 
     def learn(self, key: object, value: object) -> None:
         self.known[key] = value
