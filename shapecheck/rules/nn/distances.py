@@ -10,13 +10,16 @@ from shapecheck.rules.nn.losses import floating_dtype, reduced
 from shapecheck.rules.nn.operands import has_rank_among, in_role
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import axis_of, require, require_kind, require_rank
-from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.dtypes import Kind, of_kind
 from shapecheck.tensors.tensor import Tensor, unknown_tensor
 
 
 @rule("F.cosine_similarity torch.cosine_similarity")
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int = 1, eps: object = None) -> Tensor:
-    return _without_axis(_combined(x1, x2), dim)
+    both = _combined(x1, x2)
+    if x1.dtype is not x2.dtype and not (x1.known_tail and x2.known_tail):
+        both = both.new(dtype=of_kind(both.dtype.kind))  # here a tensor without axes can widen it
+    return _without_axis(both, dim)
 
 
 @rule("F.pairwise_distance torch.pairwise_distance")

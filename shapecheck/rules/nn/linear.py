@@ -91,8 +91,8 @@ def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: MaybeTensor =
     )
     if isinstance(bias, Tensor) and bias.rank == 1:
         require_shape(bias, [out_features], codes.LAYER_SETUP)
-    elif isinstance(bias, Tensor):
-        raise UndecidedError
+    elif bias is not None:
+        raise UndecidedError  # a bias of another rank broadcasts
     shared_dtype(input2, weight)
     dtype = shared_dtype(input1, weight, bias)
     return Tensor((*ranked.dims[:-1], out_features), dtype, contiguous_if_all_are(input1, input2))
