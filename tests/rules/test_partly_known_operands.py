@@ -113,3 +113,15 @@ def test_refusal(name, args, code):
 def test_softmax_over_one_element(shape, dim, warns):
     run("torch.softmax", Tensor(shape, FLOAT32), dim)
     assert [warning.code for warning in scope().warnings] == [codes.SINGLE_SOFTMAX] * warns
+
+
+def test_an_unknown_bias_may_enlarge_a_bilinear_result():
+    rows, weight = Tensor((B, 8), FLOAT32), Tensor((4, 8, 8), FLOAT32)
+    assert show_dims(run("torch.nn.functional.bilinear", rows, rows, weight).dims) == "(B, 4)"
+    result = run("torch.nn.functional.bilinear", rows, rows, weight, Unknown())
+    assert isinstance(result, Unknown) or result.rank is None
+
+
+def test_a_tensor_without_axes_may_widen_a_cosine_similarity():
+    result = run("torch.cosine_similarity", RANKED, Tensor((), FLOAT64))
+    assert result.dtype is not FLOAT32
