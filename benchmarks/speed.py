@@ -20,7 +20,6 @@ import time
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -50,6 +49,26 @@ class Cost:
     cpu: float  # of the process and its workers
     megabytes: float  # of the largest of them
     output: bytes
+
+
+@dataclass(frozen=True)
+class Job:
+    label: str
+    command: Sequence[str | Path]
+    prepare: Callable[[Path], object] = lambda folder: None
+
+    def run(self, folder: Path) -> Cost:
+        self.prepare(folder)
+        return run(self.command, folder)
+
+
+def typical(costs: Sequence[Cost]) -> Cost:
+    return Cost(
+        statistics.median(each.clock for each in costs),
+        statistics.median(each.cpu for each in costs),
+        max(each.megabytes for each in costs),
+        costs[-1].output,
+    )
 
 
 def download(name: str) -> Path:
@@ -106,32 +125,14 @@ class Benchmark:
             print(f"{name} {PINS[name]}: {lines_in(root):,} lines")
         return root
 
-    def measure(
-        self,
-        label: str,
-        command: Sequence[str | Path],
-        folder: Path,
-        before: Callable[[], object] = lambda: None,
-        repeat: int | None = None,
-    ) -> Cost:
-        costs = []
-        for _ in range(repeat or self.repeat):
-            before()
-            costs.append(run(command, folder))
-        cost = Cost(
-            statistics.median(each.clock for each in costs),
-            statistics.median(each.cpu for each in costs),
-            max(each.megabytes for each in costs),
-            costs[-1].output,
-        )
-        print(f"  {label:<44}{cost.clock:7.2f} s{cost.cpu:8.2f} s CPU{cost.megabytes:7.0f} MB")
-        return cost
-
-    def cold(self, label: str, folder: Path, *flags: str, repeat: int | None = None) -> Cost:
-        def clear() -> None:
-            shutil.rmtree(folder / ".shapecheck_cache", ignore_errors=True)
-
-        return self.measure(f"shapecheck, cold, {label}", shapecheck(*flags), folder, clear, repeat)
+    def measure(self, folder: Path, *jobs: Job, repeat: int | None = None) -> list[Cost]:
+        """The jobs take turns, so that a machine whose speed drifts treats them alike."""
+        rounds = [[job.run(folder) for job in jobs] for _ in range(repeat or self.repeat)]
+        costs = [typical(repeats) for repeats in zip(*rounds, strict=True)]
+        for job, cost in zip(jobs, costs, strict=True):
+            times = f"{cost.clock:7.2f} s{cost.cpu:8.2f} s CPU"
+            print(f"  {job.label:<44}{times}{cost.megabytes:7.0f} MB")
+        return costs
 
     def target(self, label: str, ratio: float, most: float = 0.0, least: float = 0.0) -> None:
         is_met = ratio <= most if most else ratio >= least
@@ -139,62 +140,65 @@ class Benchmark:
         bound = f"at most {most}" if most else f"at least {least}"
         print(f"{'met   ' if is_met else 'MISSED'} {label}: {ratio:.2f} ({bound})")
 
-    def same_findings(self, label: str, cost: Cost) -> None:
-        is_met = cost.output == self.one_job.output
+    def same_findings(self, label: str, cost: Cost, expected: Cost) -> None:
+        is_met = cost.output == expected.output
         self.missed += not is_met
         print(f"{'met   ' if is_met else 'MISSED'} the same findings {label}")
 
-    @cached_property
-    def one_job(self) -> Cost:
-        return self.cold("one job", self.project("timm"), "--jobs", "1")
-
     def part_cold(self) -> None:
-        root, one = self.project("timm"), self.one_job
-        two = self.cold("two jobs", root, "--jobs", "2")
-        flake8 = self.measure("flake8's own checks, one job", flake8_alone("timm"), root)
-        parse = self.measure("bare LibCST parse", [sys.executable, "-c", BARE_PARSE, "timm"], root)
+        one, flake8, two, parse = self.measure(
+            self.project("timm"),
+            cold("one job", "--jobs", "1"),
+            Job("flake8's own checks, one job", flake8_alone("timm")),
+            cold("two jobs", "--jobs", "2"),
+            Job("bare LibCST parse", [sys.executable, "-c", BARE_PARSE, "timm"]),
+        )
         print(f"       CPU time over a bare parse's: {one.cpu / parse.cpu:.2f}")
         self.target("CPU time over flake8's", one.cpu / flake8.cpu, most=1)
         self.target("speed of two jobs over one", one.clock / two.clock, least=1.6)
-        self.same_findings("with two jobs", two)
+        self.same_findings("with two jobs", two, one)
 
     def part_warm(self) -> None:
-        root, _ = self.project("timm"), self.one_job
+        root = self.project("timm")
+        first = cold("one job", "--jobs", "1").run(root)
         (root / "pyrefly.toml").write_text(f"python-interpreter-path = {sys.executable!r}\n")
-        pyrefly = self.measure("Pyrefly, one thread", [SCRIPTS / "pyrefly", "check", "-j1"], root)
-        warm = self.measure("shapecheck, nothing changed", shapecheck("--jobs", "1"), root)
         model, edits = root / EDITED_MODEL, count()
         original = model.read_bytes()
-        edited = self.measure(
-            f"shapecheck, {model.name} edited",
-            shapecheck("--jobs", "1"),
+        pyrefly, warm, edited = self.measure(
             root,
-            lambda: model.write_bytes(original + b"EDIT = %d\n" % next(edits)),
+            Job("Pyrefly, one thread", [SCRIPTS / "pyrefly", "check", "-j1"]),
+            Job("shapecheck, nothing changed", shapecheck("--jobs", "1")),
+            Job(
+                f"shapecheck, {model.name} edited",
+                shapecheck("--jobs", "1"),
+                lambda _: model.write_bytes(original + b"EDIT = %d\n" % next(edits)),
+            ),
         )
         model.write_bytes(original)
         self.target("nothing changed, over Pyrefly", warm.clock / pyrefly.clock, most=0.1)
         self.target("one file edited, over Pyrefly", edited.clock / pyrefly.clock, most=0.3)
-        self.same_findings("from the cache", warm)
-        self.same_findings("after an edit is undone", run(shapecheck(), root))
+        self.same_findings("from the cache", warm, first)
+        self.same_findings("after an edit is undone", run(shapecheck(), root), first)
 
     def part_script(self) -> None:
         root = self.scratch / "script"
         root.mkdir()
         (root / "train.py").write_text(model_of(300) + SCRIPT_ENDING)
         print(f"a script: {lines_in(root)} lines")
-        repeat = 5 * self.repeat
-        script = self.cold("whole process", root, repeat=repeat)
-        command = [sys.executable, "-c", "import libcst"]
-        bare = self.measure("import libcst", command, root, repeat=repeat)
+        importing = Job("import libcst", [sys.executable, "-c", "import libcst"])
+        script, bare = self.measure(root, cold("whole process"), importing, repeat=5 * self.repeat)
         self.target("a script over importing LibCST", script.clock / bare.clock, most=3)
 
     def part_scale(self) -> None:
-        per_line = self.one_job.cpu / lines_in(self.project("timm"))
-        root = self.project("transformers")
-        large = self.cold("one job", root, "--jobs", "1", repeat=1)
-        ratio = large.cpu / lines_in(root) / per_line
+        small, large = self.project("timm"), self.project("transformers")
+        before, cost, after = (
+            self.measure(root, cold(root.name, "--jobs", "1"), repeat=1)[0]
+            for root in (small, large, small)
+        )
+        per_line = (before.cpu + after.cpu) / 2 / lines_in(small)
+        ratio = cost.cpu / lines_in(large) / per_line
         self.target("CPU time for a line, over timm's", ratio, most=1.5)
-        self.target("gigabytes in the largest process", large.megabytes / 1024, most=1)
+        self.target("gigabytes in the largest process", cost.megabytes / 1024, most=1)
 
     def part_server(self) -> None:
         subprocess.run([sys.executable, Path(__file__).with_name("server.py")], check=True)
@@ -202,6 +206,13 @@ class Benchmark:
 
 def shapecheck(*flags: str) -> list[str | Path]:
     return [SCRIPTS / "shapecheck", "--format", "concise", *flags]
+
+
+def cold(label: str, *flags: str) -> Job:
+    def clear(folder: Path) -> None:
+        shutil.rmtree(folder / ".shapecheck_cache", ignore_errors=True)
+
+    return Job(f"shapecheck, cold, {label}", shapecheck(*flags), clear)
 
 
 def flake8_alone(folder: str) -> list[str | Path]:
