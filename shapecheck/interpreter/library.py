@@ -15,6 +15,7 @@ from shapecheck.tensors.unknowns import Unknown
 
 MODELLED = frozenset(
     {"_shapecheck", "PIL", "einops", "jaxtyping", "numpy", "torch", "tqdm", "typing_extensions"}
+    | {"packaging", "pkg_resources"}  # costly to follow, and versions differ by machine anyway
     | sys.stdlib_module_names
 )
 OVERLAYS = ("torchvision.datasets", "torchvision.transforms")

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from shapecheck import Settings, SettingsError
+from shapecheck.project.checker import Checker
 from shapecheck.project.environment import search_settings
 from shapecheck.project.files import Sources
 from shapecheck.project.loader import ProjectLoader
@@ -139,3 +140,10 @@ def test_a_name_is_found_among_many_star_imports(project, command):
     files["zoo/family_7.py"] = "import torch\ndef tiny(): return torch.nn.Linear(3, 2)\n"
     project({**files, "train.py": "import torch, zoo\nzoo.tiny()(torch.ones(4))\n"})
     assert "train.py:2:1: SHP101" in command("--format", "concise", "train.py")[1]
+
+
+def test_version_parsing_is_not_followed(project):
+    root = project({"train.py": "", f"{SITE}/packaging/__init__.py": "def parse(text): ..."})
+    (root / "train.py").write_text("import packaging, torch\npackaging.parse(torch.__version__)\n")
+    checker = Checker(Settings(root=str(root), python="env"))
+    assert list(checker.check([str(root / "train.py")]).consulted) == [str(root / "train.py")]
