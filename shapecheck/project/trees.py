@@ -86,6 +86,10 @@ class Trees:
             self.cache.store(slot, digest, spans)
         return spans
 
+    def release_entry(self) -> None:
+        """Let LibCST's tree go before the collector has to walk it."""
+        self._entry = None
+
     def _keep(self, path: str, sources: Sources, is_entry: bool) -> _Kept:
         if path in self.crashing:
             problem = Problem(OVER_LIMIT.number, "not checked: the parser crashes on this file")

@@ -40,6 +40,7 @@ class _Server:
                     number, sources = run.number, Sources(run.overlay)
                 self.trees.cache, self.trees.crashing = run.trees, task.crashing
                 self.send(self.answer(task, sources))
+                self.trees.release_entry()
                 gc.collect(1)
         finally:
             os._exit(1)
