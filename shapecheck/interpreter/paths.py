@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from shapecheck.interpreter import conditions, trust
@@ -19,6 +20,8 @@ from shapecheck.tensors.unknowns import Unknown
 DEAD: Value = object()  # the result of a path that does not go on
 
 Writes = dict[tuple[int, Any], tuple[Cells, Any, Value]]
+
+_arrivals = attrgetter("arrivals")
 
 
 @dataclass(slots=True)
@@ -38,7 +41,7 @@ class Fork:
         self.run = run = frame.run
         self.mark = len(run.trail)
         self.epoch = run.epoch
-        waiting = any(junction.arrivals for junction in frame.junctions)
+        waiting = _any_arrived(frame.junctions)
         for junction in frame.junctions:
             if junction.mark is None or (not waiting and junction.depth == len(frame.guards)):
                 junction.mark = self.mark
@@ -82,7 +85,7 @@ class Fork:
         trail[self.mark :] = [entry for entry in trail[self.mark :] if entry[0].born < epoch]
 
     def _restore_epoch(self) -> None:
-        if not any(junction.arrivals for junction in self.frame.junctions):
+        if not _any_arrived(self.frame.junctions):
             self.run.epoch = self.epoch
 
 
@@ -103,10 +106,10 @@ class Junction:
         frame = self.frame
         guards = frame.guards[self.depth :]
         inner = frame.junctions[frame.junctions.index(self) :]
-        if self.mark is None or not (guards or any(junction.arrivals for junction in inner)):
+        if self.mark is None or not (guards or _any_arrived(inner)):
             self.value = value
             return
-        others_wait = any(junction.arrivals for junction in inner[1:])
+        others_wait = _any_arrived(inner[1:])
         if len(guards) == 1 and not others_wait:
             guard = guards[0]
         else:
@@ -134,7 +137,7 @@ class Junction:
             return value
         if self.arrivals:
             value = self._merge(value, self.mark)
-        elif not any(junction.arrivals for junction in frame.junctions):
+        elif not _any_arrived(frame.junctions):
             run.epoch = self.epoch
         return value
 
@@ -144,10 +147,14 @@ class Junction:
         undo(run, mark)
         for path in reversed(self.arrivals):
             merged = join(run, path.guard and path.guard.condition, path, merged)
-        if not any(junction.arrivals for junction in self.frame.junctions):
+        if not _any_arrived(self.frame.junctions):
             run.epoch = self.epoch
         apply(run, merged.writes)
         return merged.value
+
+
+def _any_arrived(junctions: list[Junction]) -> bool:
+    return any(map(_arrivals, junctions))
 
 
 def collect(run: Run, mark: int) -> Writes:
@@ -202,9 +209,10 @@ def join_writes(joiner: Joiner, left: Writes, right: Writes) -> Writes:
     joined: Writes = {}
     for place, (cells, key, _) in (left | right).items():
         before = cells.get(key, MISSING)
-        sides = [side[place][2] if place in side else before for side in (left, right)]
-        value = joiner.cell(cells.role, key, *sides)
-        if not same(value, before):
+        first = left[place][2] if place in left else before
+        second = right[place][2] if place in right else before
+        value = first if first is second else joiner.cell(cells.role, key, first, second)
+        if value is not before and not same(value, before):
             joined[place] = cells, key, value
     joiner.run.spend(len(joined) >> 1)
     return joined
@@ -223,12 +231,15 @@ def branch(
     with Fork(frame) as fork:
         first = fork.follow(Guard(condition, trusted), yes)
         second = fork.follow(Guard(condition.negated(), trusted), no)
-        alive = [path for path in (first, second) if not has_ended(path)]
-        if not alive:
+        first_ended, second_ended = has_ended(first), has_ended(second)
+        if first_ended and second_ended:
             if isinstance(first.value, RaisedError) and isinstance(second.value, RaisedError):
                 raise second.value
             return DEAD
-        merged = join(frame.run, condition, first, second) if len(alive) == 2 else alive[0]
+        if first_ended or second_ended:
+            merged = second if first_ended else first
+        else:
+            merged = join(frame.run, condition, first, second)
         fork.finish(merged.writes)
         return merged.value
 

@@ -105,7 +105,7 @@ class Poly:
         return self._hash
 
     def __add__(self, other: Size) -> Size:
-        if other == 0:
+        if not other:
             return self
         terms = self.terms.copy()
         for monomial, coefficient in terms_of(other).items():
@@ -118,7 +118,7 @@ class Poly:
         return Poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Size) -> Size:
-        if other == 0:
+        if not other:
             return self
         terms = self.terms.copy()
         for monomial, coefficient in terms_of(other).items():
@@ -129,12 +129,14 @@ class Poly:
         return -self + other
 
     def __mul__(self, other: Size) -> Size:
-        if other == 1:
+        if type(other) is int and other == 1:
             return self
         terms: Terms = {}
         for right, factor in terms_of(other).items():
             for left, coefficient in self.terms.items():
-                monomial = tuple(sorted(left + right, key=_by_birth)) if right else left
+                monomial = left + right
+                if left and right:
+                    monomial = tuple(sorted(monomial, key=_by_birth))
                 value = terms[monomial] = terms.get(monomial, 0) + coefficient * factor
                 if len(monomial) > MAX_DEGREE or abs(value) > MAX_COEFFICIENT:
                     return opaque(least=None)
@@ -224,6 +226,8 @@ def substitute(size: Size, value_of: Callable[[Symbol], Size | None]) -> Size:
     """Replace each symbol for which `value_of` has a value."""
     if isinstance(size, int):
         return size
+    if (whole := size.symbol) is not None:
+        return size if (value := value_of(whole)) is None else value
     result: Size = 0
     for monomial, coefficient in size.terms.items():
         term: Size = coefficient
