@@ -32,7 +32,7 @@ STEPS_PER_CLASS = 700
 STEPS_PER_FUNCTION = 400
 STEPS_WITHOUT_SHAPES = 200
 # What a file may spend beyond those. Its parsing counts too, so that an edit is answered quickly.
-SPARE_STEPS = 13_000
+SPARE_STEPS = 16_000
 STEPS_PER_NODE = 5
 LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
 MAX_BUILDERS = 1  # further builders in a file mostly repeat the first with other numbers
@@ -63,9 +63,9 @@ class Explorer:
             self._attempt(partial(self._use_class, cls, Context.USUAL), STEPS_PER_CLASS)
         helpers = {name for builder in builders for name in _given_settings_by(builder.node)}
         for function in functions:
-            if not _is_closed(function.node) and function not in builders:
-                code = partial(self._call_function, function)
-                self._attempt(code, STEPS_PER_FUNCTION, alone=function.node.name in helpers)
+            node = function.node
+            if not (_is_closed(node) or function in builders or node.name in helpers):
+                self._attempt(partial(self._call_function, function), STEPS_PER_FUNCTION)
         for nested in list(run.definitions.values())[len(found) :]:
             if type(nested) is ClassValue:
                 self._attempt(partial(self._use_class, nested, Context.USUAL), STEPS_PER_CLASS)
@@ -84,22 +84,19 @@ class Explorer:
             self._attempt(partial(self._call_function, function), steps, at_once=True)
             shared = max(shared - (granted - self.run.steps), 0)
 
-    def _attempt(
-        self, code: Callable[[], object], own_steps: int, at_once: bool = False, alone: bool = False
-    ) -> None:
-        """Try a context on steps of its own, and then, unless `alone`, on the file's spare ones."""
+    def _attempt(self, code: Callable[[], object], own_steps: int, at_once: bool = False) -> None:
+        """Try a context on steps of its own, and then on the file's spare ones."""
         run = self.run
-        spare = 0 if alone else self.spare_steps
-        granted = own_steps + spare
+        granted = own_steps + self.spare_steps
         if granted < STEPS_WITHOUT_SHAPES:
             return
-        run.steps = granted if at_once else STEPS_WITHOUT_SHAPES + spare // 10
+        run.steps = granted if at_once else STEPS_WITHOUT_SHAPES + self.spare_steps // 10
         run.reserve = granted - run.steps
         try:
             self._transaction(code)
         except (OutOfBudgetError, RecursionError):
             run.recorder.out_of_budget += 1
-        self.spare_steps -= spare - min(spare, max(run.steps + run.reserve, 0))
+        self.spare_steps = min(self.spare_steps, max(run.steps + run.reserve, 0))
 
     def _transaction(self, code: Callable[[], object]) -> None:
         with paths.Fork(self.frame) as fork:
@@ -218,11 +215,12 @@ def _only_builds(node: nodes.Function) -> bool:
     return is_plain and required == ["**"]
 
 
-def _given_settings_by(builder: nodes.Function) -> Iterator[str | None]:
-    """What a builder forwards to. On symbolic settings that builds a costly model of unknowns."""
-    for node in inspection.returned(builder):
-        if type(node) is nodes.Call and any(name is None for name, _ in node.keywords):
-            yield inspection.last_name(node)
+def _given_settings_by(builder: nodes.Function) -> Iterator[str]:
+    """What a builder forwards to. Called by nobody, that builds a costly model of unknowns."""
+    for statement in builder.body:
+        match getattr(statement, "value", None):
+            case nodes.Call(function=nodes.Name(name=name), keywords=[*_, (None, _)]):
+                yield name
 
 
 def _with_unknown_closure(run: Run, function: FunctionValue) -> FunctionValue:
