@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
 from shapecheck.interpreter.sources import Options, SourceModule
+from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import is_usually_strided
-from shapecheck.tensors.sizes import Size
+from shapecheck.tensors.sizes import Size, symbols_in
 from shapecheck.tensors.tensor import Tensor, show_size
 
 MAX_SHAPES_PER_NAME = 64
@@ -25,6 +27,7 @@ class Recorder:
         self.succeeded: set[Site] = set()
         self.passed_with_known_layout: set[Site] = set()
         self.out_of_budget = 0
+        self._descriptions: dict[object, ShapeInfo] = {}
 
     def shape(
         self, module: SourceModule, name: str, node: int, statement: int | None, tensor: Tensor
@@ -33,7 +36,20 @@ class Recorder:
         if (module is self.entry or follows) and not tensor.is_numpy:
             seen = self.shapes.setdefault((name, (module.path, node), statement), {})
             if len(seen) < MAX_SHAPES_PER_NAME:
-                seen[describe(tensor)] = None
+                seen[self._described(tensor)] = None
+
+    def _described(self, tensor: Tensor) -> ShapeInfo:
+        """Judging symbolic strides is costly, and an editor asks at every read of a name."""
+        layout = tensor.layout
+        if tensor.rank is None or not layout.options:
+            return describe(tensor)
+        sizes = [*tensor.shape, *chain.from_iterable(layout.options)]
+        sizes += map(resolve, sizes.copy())
+        names = frozenset((part, part.name) for size in sizes for part in symbols_in(size))
+        key = tensor.rank, *sizes, names, layout.assumed, tensor.dtype
+        if key not in self._descriptions:
+            self._descriptions[key] = describe(tensor)
+        return self._descriptions[key]
 
     def bindings(self) -> list[Binding]:
         bindings = []
