@@ -85,9 +85,11 @@ def resized_image(image: Tensor, size: object, max_size: object = None) -> Tenso
     if len(sizes) != 1:
         return _with_plane(image, *sizes)
     height, width = image.known_tail[-2:]
-    if max_size is None and at_most(height, width):
+    if max_size is not None or 0 in (height, width):
+        return _with_plane(image)
+    if at_most(height, width):
         return _with_plane(image, sizes[0], sizes[0] * width // height)
-    if max_size is None and at_most(width, height):
+    if at_most(width, height):
         return _with_plane(image, sizes[0] * height // width, sizes[0])
     return _with_plane(image)
 

@@ -7,10 +7,7 @@ from collections.abc import Sequence
 
 from shapecheck.tensors.dtypes import (
     ANY_DTYPE,
-    ANY_FLOAT,
-    BFLOAT16,
     BOOL,
-    COMPLEX64,
     INT64,
     DType,
     Kind,
@@ -99,7 +96,7 @@ def _outrank(high: DType, low: DType) -> DType:
     if low.kind <= high.kind:
         return high
     if high.kind is Kind.FLOAT:
-        return COMPLEX64 if high is BFLOAT16 else to_complex(high if high.exact else ANY_FLOAT)
+        return to_complex(high)  # releases differ for bfloat16, which is left open
     return low
 
 

@@ -223,6 +223,7 @@ def group_norm(
     eps: object = None,
     cudnn_enabled: object = True,
 ) -> Tensor:
+    require_min_rank(input, 2, codes.LAYER_RANK)
     result = _per_channel(input, [weight, bias], "num_channels")
     groups = setting(num_groups)
     require_at_least(groups, 1, "num_groups")
