@@ -61,10 +61,10 @@ class Explorer:
         self._run_scripts([function for function in functions if _is_closed(function.node)])
         for cls in defined:
             self._attempt(partial(self._use_class, cls, Context.USUAL), STEPS_PER_CLASS)
+        others = [f for f in functions if not _is_closed(f.node) and f not in builders]
         helpers = {name for builder in builders for name in _given_settings_by(builder.node)}
-        for function in functions:
-            node = function.node
-            if not (_is_closed(node) or function in builders or node.name in helpers):
+        for function in others:
+            if function.node.name not in helpers:
                 self._attempt(partial(self._call_function, function), STEPS_PER_FUNCTION)
         for nested in list(run.definitions.values())[len(found) :]:
             if type(nested) is ClassValue:
@@ -75,6 +75,10 @@ class Explorer:
             self._attempt(partial(self._call_function, function), 0)
         for cls in defined:
             self._attempt(partial(self._use_class, cls, Context.GENERAL), 0)
+        self.spare_steps = 0
+        for function in others:
+            if function.node.name in helpers:
+                self._attempt(partial(self._call_function, function), STEPS_PER_FUNCTION)
 
     def _run_scripts(self, functions: list[FunctionValue]) -> None:
         shared = STEPS_FOR_ALL_SCRIPTS

@@ -1,6 +1,6 @@
 """A builder's settings reach the model through the helper that it forwards them to."""
 
-import torch  # noqa: F401 (for the run below)
+import torch
 from torch import nn
 
 
@@ -25,3 +25,15 @@ def small(**kwargs):
 
 
 # run: small()(torch.ones(2, 4))
+
+
+def _reordered(x, **options):
+    batch, length, width = x.shape
+    return x.permute(0, 2, 1, 3)  # error: SHP203
+
+
+def second(**kwargs):
+    return _reordered(torch.ones(2, 3, 4), **kwargs)
+
+
+# run: second()
