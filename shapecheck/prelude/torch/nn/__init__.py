@@ -3,20 +3,34 @@
 # ruff: noqa: F401
 
 from .activation import (
+    CELU,
+    ELU,
     GELU,
+    GLU,
     SELU,
+    Hardshrink,
     Hardsigmoid,
     Hardswish,
+    Hardtanh,
     LeakyReLU,
+    LogSigmoid,
     LogSoftmax,
     Mish,
+    PReLU,
     ReLU,
     ReLU6,
+    RReLU,
     Sigmoid,
     SiLU,
     Softmax,
+    Softmax2d,
     Softmin,
+    Softplus,
+    Softshrink,
+    Softsign,
     Tanh,
+    Tanhshrink,
+    Threshold,
 )
 from .attention import MultiheadAttention
 from .batchnorm import (
@@ -41,6 +55,7 @@ from .containers import (
 )
 from .conv import Conv1d, Conv2d, Conv3d, _ConvNd
 from .conv_transpose import ConvTranspose1d, ConvTranspose2d, ConvTranspose3d, _ConvTransposeNd
+from .distance import CosineSimilarity, PairwiseDistance
 from .dropout import (
     AlphaDropout,
     Dropout,
@@ -77,15 +92,29 @@ from .loss import (
     BCELoss,
     BCEWithLogitsLoss,
     CrossEntropyLoss,
+    CTCLoss,
+    GaussianNLLLoss,
     HuberLoss,
     KLDivLoss,
     L1Loss,
     MSELoss,
     NLLLoss,
     NLLLoss2d,
+    PoissonNLLLoss,
     SmoothL1Loss,
     _Loss,
     _WeightedLoss,
+)
+from .margin_loss import (
+    CosineEmbeddingLoss,
+    HingeEmbeddingLoss,
+    MarginRankingLoss,
+    MultiLabelMarginLoss,
+    MultiLabelSoftMarginLoss,
+    MultiMarginLoss,
+    SoftMarginLoss,
+    TripletMarginLoss,
+    TripletMarginWithDistanceLoss,
 )
 from .module import Module
 from .normalization import CrossMapLRN2d, GroupNorm, LayerNorm, LocalResponseNorm, RMSNorm
@@ -117,60 +146,25 @@ from .pooling import (
     AvgPool1d,
     AvgPool2d,
     AvgPool3d,
-    MaxPool1d,
-    MaxPool2d,
-    MaxPool3d,
-    _AdaptiveAvgPoolNd,
-    _AdaptiveMaxPoolNd,
-    _AvgPoolNd,
-    _MaxPoolNd,
-)
-from .rare_activation import (
-    CELU,
-    ELU,
-    GLU,
-    Hardshrink,
-    Hardtanh,
-    LogSigmoid,
-    PReLU,
-    RReLU,
-    Softmax2d,
-    Softplus,
-    Softshrink,
-    Softsign,
-    Tanhshrink,
-    Threshold,
-)
-from .rare_loss import (
-    AdaptiveLogSoftmaxWithLoss,
-    CosineEmbeddingLoss,
-    CosineSimilarity,
-    CTCLoss,
-    GaussianNLLLoss,
-    HingeEmbeddingLoss,
-    LinearCrossEntropyLoss,
-    MarginRankingLoss,
-    MultiLabelMarginLoss,
-    MultiLabelSoftMarginLoss,
-    MultiMarginLoss,
-    PairwiseDistance,
-    PoissonNLLLoss,
-    SoftMarginLoss,
-    TripletMarginLoss,
-    TripletMarginWithDistanceLoss,
-)
-from .rare_pooling import (
     FractionalMaxPool2d,
     FractionalMaxPool3d,
     LPPool1d,
     LPPool2d,
     LPPool3d,
+    MaxPool1d,
+    MaxPool2d,
+    MaxPool3d,
     MaxUnpool1d,
     MaxUnpool2d,
     MaxUnpool3d,
+    _AdaptiveAvgPoolNd,
+    _AdaptiveMaxPoolNd,
+    _AvgPoolNd,
     _LPPoolNd,
+    _MaxPoolNd,
     _MaxUnpoolNd,
 )
+from .projecting_loss import AdaptiveLogSoftmaxWithLoss, LinearCrossEntropyLoss
 from .resizing import (
     ChannelShuffle,
     Fold,
