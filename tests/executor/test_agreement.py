@@ -9,7 +9,7 @@ from shapecheck.executor.catalog import all_names, samplers_of
 from shapecheck.executor.comparison import is_core
 from shapecheck.executor.isolation import verify_all
 from shapecheck.executor.listing import prelude_names, render_operators_page
-from shapecheck.executor.trials import Settings
+from shapecheck.executor.trials import Settings, verify
 
 SHARDS = 4
 
@@ -18,6 +18,13 @@ NO_LAYERS = """
     Module RNNBase RNNCellBase Sequential ModuleList ModuleDict ParameterList ParameterDict
     DataParallel
 """
+
+# Samples that a few draws seldom reach, each with its seed and number.
+ONCE_WRONG = [
+    ("torch.nn.AdaptiveLogSoftmaxWithLoss", 7719, 91),  # predict on three axes
+    ("torch.nn.RNNCell", 7719, 21),  # a square state beside a single input of unknown rank
+    ("torch.nn.utils.rnn.pack_padded_sequence", 7719, 22),  # lengths beyond a symbolic size
+]
 
 
 def problems_of(names, samples):
@@ -51,6 +58,13 @@ def test_all_rules_agree_with_torch(shard):
 def test_core_rules_agree_with_torch():
     problems = problems_of([name for name in all_names() if is_core(name)], samples=25)
     assert not problems, "\n".join(problems)
+
+
+@pytest.mark.parametrize(("name", "seed", "number"), ONCE_WRONG)
+def test_rare_call_agrees_with_torch(name, seed, number):
+    tally = verify(name, Settings(seed=seed), [number])
+    assert tally.accepted
+    assert not tally.problems, "\n".join(tally.problems)
 
 
 def test_the_list_of_operators_is_current():

@@ -11,7 +11,7 @@ from shapecheck.rules.nn.operands import layer_name, require_batch_or_single, sh
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank
 from shapecheck.tensors.dtypes import INT64, DType, promote
-from shapecheck.tensors.facts import agree, differs, either, equal, exceeds, fits
+from shapecheck.tensors.facts import agree, at_most, differs, either, equal, exceeds, fits
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, dense_strides, layout_of
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size, tensor_behind, unknown_tensor
@@ -75,7 +75,10 @@ def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm
     dims = (*input.dims[:-1], hidden)
     given = _given_states(hx, 1 + is_lstm, weight)
     for state in given:
-        if state is not None and input.rank is not None:
+        if state is not None and input.rank is None:
+            if state.rank != 1 and _may_be_square(state, hidden):
+                dims = (Lead(), hidden)  # the input may be the single one described below
+        elif state is not None:
             if input.rank == 1 and state.rank != 1 and _may_be_square(state, hidden):
                 raise UndecidedError  # torch takes its rows for the features, and broadcasts
             _require_state(state, (*input.shape[:-1], hidden), input, weight, None)
@@ -176,7 +179,8 @@ def pack(
         count = batch if equal(count, batch) else count
         if exceeds(longest, input.shape[first]):
             return unknown_tensor(input.dtype), longest, count  # torch packs what there is
-    total = sum(known) if is_listed else opaque()
+    steps = input.shape[:2] if first is None else [input.shape[first]]
+    total = sum(known) if is_listed and all(at_most(longest, s) for s in steps) else opaque()
     return Tensor((total, *input.shape[2:]), input.dtype), longest, count
 
 

@@ -79,4 +79,5 @@ class AdaptiveLogSoftmaxWithLoss(Module):
         return F.linear(input, self._weight)
 
     def predict(self, input: Any) -> Any:
-        return self.log_prob(input).argmax(1)
+        scores = self.log_prob(input)  # beyond two axes, torch's result depends on the values
+        return scores.argmax(1) if scores.dim() == 2 else _shapecheck.unknown()
