@@ -1,27 +1,24 @@
 """Finds the files under the paths that the user named."""
 
 # Paths are strings here, which is several times quicker in a warm run.
-# ruff: noqa: PTH110, PTH112, PTH113, PTH118, PTH123
+# ruff: noqa: PTH110, PTH112, PTH113, PTH118
 from __future__ import annotations
 
 import os
-import re
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
 
 from shapecheck.project.configuration import Configuration
 from shapecheck.project.files import absolute, is_within, upwards
+from shapecheck.project.ignores import Rule, is_ignored, read_rules
 from shapecheck.project.patterns import covers, matcher
 from shapecheck.project.settings import Settings, SettingsError, resolved
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
 _SUFFIXES = (".py", ".ipynb")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-
-_Ignores = list[tuple[str, "GitIgnoreSpec"]]  # each with its folder, nearest first
+_ANY_FILE = "\1.py"  # a name that only a wildcard matches
+_JUNCTION = 0xA0000003  # stat.IO_REPARSE_TAG_MOUNT_POINT, which only Windows has
 
 
 def discover(paths: Iterable[str | os.PathLike[str]], configuration: Configuration) -> list[str]:
@@ -55,7 +52,7 @@ def _exclusions(settings: Settings) -> tuple[str, ...]:
     return (*settings.exclude, *settings.extend_exclude)
 
 
-def _walk(top: str, configuration: Configuration, inherited: _Ignores) -> Iterator[str]:
+def _walk(top: str, configuration: Configuration, inherited: list[Rule]) -> Iterator[str]:
     pending = [(top, inherited)]
     while pending:
         folder, ignores = pending.pop()
@@ -70,16 +67,16 @@ def _walk(top: str, configuration: Configuration, inherited: _Ignores) -> Iterat
         settings = configuration.of_folder(folder)
         is_excluded = matcher(_exclusions(settings), resolved(settings))
         if ".git" in entries:
-            ignores = _read_ignores(folder, ".git/info/exclude")
+            ignores = read_rules(folder, ".git/info/exclude")
         if ".gitignore" in entries:
-            ignores = _read_ignores(folder, ".gitignore") + ignores
+            ignores = read_rules(folder, ".gitignore") + ignores
         for entry in entries.values():
-            path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
+            path, is_folder = entry.path, _is_real_folder(entry)
             if not (is_folder or (path.lower().endswith(_SUFFIXES) and os.path.isfile(path))):
                 continue
             if is_excluded(path):
                 continue
-            if settings.respect_gitignore and _is_ignored(path, is_folder, ignores):
+            if settings.respect_gitignore and is_ignored(path, is_folder, ignores):
                 continue
             if is_folder:
                 pending.append((path, ignores))
@@ -87,41 +84,22 @@ def _walk(top: str, configuration: Configuration, inherited: _Ignores) -> Iterat
                 yield path
 
 
-def _inherited_ignores(folder: str, settings: Settings) -> _Ignores:
-    """The patterns from above a folder, but for those that would hide what the user named."""
+def _is_real_folder(entry: os.DirEntry[str]) -> bool:
+    """Windows counts a junction as a folder, though it is a link and may lead in a circle."""
+    if not entry.is_dir(follow_symlinks=False):
+        return False
+    status = entry.stat(follow_symlinks=False) if sys.platform == "win32" else None
+    return getattr(status, "st_reparse_tag", 0) != _JUNCTION
+
+
+def _inherited_ignores(folder: str, settings: Settings) -> list[Rule]:
+    """The rules from above a folder, unless they would hide what the user named."""
     folders = upwards(folder)
     repositories = (each for each in folders if os.path.exists(os.path.join(each, ".git")))
     top = next(repositories, resolved(settings))
-    ignores: _Ignores = []
-    for above in folders[1:]:
-        if is_within(above, top):
-            for name in (".gitignore", ".git/info/exclude"):
-                ignores += _read_ignores(above, name, sparing=folder)
-    return ignores
-
-
-def _read_ignores(folder: str, name: str, sparing: str | None = None) -> _Ignores:
-    try:
-        with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
-            lines = [line for line in file.read().splitlines() if line and line[0] != "#"]
-    except OSError:
-        return []
-    if not lines:
-        return []
-    from pathspec import GitIgnoreSpec
-
-    usable: list[Any] = []
-    for line in lines:
-        with suppress(ValueError, re.error):  # git passes over a malformed pattern too
-            alone = GitIgnoreSpec.from_lines([line])
-            if not (sparing and _is_ignored(sparing, True, [(folder, alone)])):
-                usable += alone.patterns
-    return [(folder, GitIgnoreSpec(usable))]
-
-
-def _is_ignored(path: str, is_folder: bool, ignores: _Ignores) -> bool:
-    for folder, patterns in ignores:
-        relative = path[len(folder) :].lstrip(os.sep) + ("/" if is_folder else "")
-        if (verdict := patterns.check_file(relative).include) is not None:
-            return verdict
-    return False
+    rules: list[Rule] = []
+    for above, below in pairwise(each for each in reversed(folders) if is_within(each, top)):
+        rules = read_rules(above, ".gitignore") + read_rules(above, ".git/info/exclude") + rules
+        if is_ignored(below, True, rules):
+            return []
+    return [] if is_ignored(os.path.join(folder, _ANY_FILE), False, rules) else rules
