@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from shapecheck.findings.codes import UNREADABLE_FILE
 from shapecheck.syntax.errors import SourceError
+from shapecheck.syntax.quotes import strings_and_comments
 
 Content = str | bytes  # a file's bytes, or text that an editor or a host tool has decoded
-
-# Closing quotes are optional, so that the search takes linear time on broken code too.
-_STRING_OR_COMMENT = re.compile(
-    r"#[^\n]*"
-    r'|"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?'
-    r"|'''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'(?:[^'\\\n]++|\\.)*+'?",
-    re.DOTALL,
-)
 
 
 def decode(content: Content) -> str:
@@ -44,20 +34,20 @@ def bare_code(text: str) -> str:
 
     A line end inside a string becomes a continued line.
     """
-    return _STRING_OR_COMMENT.sub(_placeholder, text)
-
-
-def _placeholder(match: re.Match[str]) -> str:
-    found = match[0]
-    return "" if found[0] == "#" else '"' + "\\\n" * found.count("\n")
+    parts, done = [], 0
+    for start, end in strings_and_comments(text):
+        parts.append(text[done:start])
+        if text[start] != "#":
+            parts.append('"' + "\\\n" * text.count("\n", start, end))
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def comments(text: str) -> Iterator[tuple[int, int, str]]:
     """Each comment with its line and column."""
     line, counted = 1, 0
-    for match in _STRING_OR_COMMENT.finditer(text):
-        start = match.start()
+    for start, end in strings_and_comments(text):
         if text[start] == "#":
             line += text.count("\n", counted, start)
             counted = start
-            yield line, start - text.rfind("\n", 0, start), match[0]
+            yield line, start - text.rfind("\n", 0, start), text[start:end]
