@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from shapecheck.api import unaccepted
 from shapecheck.command.arguments import STDIN, overrides, parse_arguments
+from shapecheck.command.pipes import is_closed_pipe
 from shapecheck.command.progress import ProgressBar
 from shapecheck.findings.codes import CODES, INTERNAL_ERROR
 from shapecheck.findings.finding import Finding
@@ -44,10 +45,8 @@ def run(argv: Sequence[str] | None) -> int:
         return _Command(arguments).run()
     except SettingsError as error:
         _say(f"shapecheck: {error}")
-    except BrokenPipeError:
-        raise
     except Exception as error:
-        if os.environ.get("SHAPECHECK_RAISE"):
+        if is_closed_pipe(error) or os.environ.get("SHAPECHECK_RAISE"):
             raise
         cause = "" if isinstance(error, OSError) else f"internal error: {type(error).__name__}: "
         _say(f"shapecheck: {cause}{error}")

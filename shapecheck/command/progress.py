@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import select
 import sys
 import time
-from contextlib import suppress
 from typing import Any
+
+from shapecheck.command.pipes import reader_has_gone
 
 _SECONDS_WITHOUT_BAR = 1.0
 
@@ -18,7 +17,7 @@ class ProgressBar:
         self._bar: Any = None
 
     def __call__(self, done: int, total: int) -> None:
-        if _reader_has_gone():
+        if reader_has_gone():
             raise BrokenPipeError
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
@@ -31,13 +30,3 @@ class ProgressBar:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
-
-
-def _reader_has_gone() -> bool:
-    """Findings are written last, so no write would notice it until then."""
-    if os.name == "posix":
-        with suppress(OSError, ValueError):
-            poll = select.poll()
-            poll.register(sys.stdout, select.POLLERR)
-            return any(events & select.POLLERR for _, events in poll.poll(0))
-    return False

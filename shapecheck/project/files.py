@@ -27,7 +27,8 @@ def digest_of(content: Content) -> str:
 
 def absolute(path: str | os.PathLike[str]) -> str:
     """Links are not resolved, so that findings name files as their user does."""
-    return os.path.abspath(path)
+    drive, rest = os.path.splitdrive(os.path.abspath(path))
+    return (drive.upper() if len(drive) == 2 else drive) + rest  # editors write `c:`, shells `C:`
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -16,7 +16,7 @@ from shapecheck.project.files import is_within, upwards
 @cache
 def matcher(patterns: tuple[str, ...], root: str) -> Callable[[str], bool]:
     """A pattern matches a path's last part, or the whole path from the root."""
-    names = [pattern.rstrip("/") for pattern in patterns]
+    names = [pattern.replace(os.sep, "/").rstrip("/") for pattern in patterns]
     spellings = {spelling for name in names for spelling in (name, name.replace("**/", ""))}
     literal_root = re.sub(r"[*?[]", r"[\g<0>]", root)
     by_name = _any_of([name for name in spellings if "/" not in name])
@@ -33,4 +33,5 @@ def covers(patterns: tuple[str, ...], root: str, path: str) -> bool:
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
+    flags = re.IGNORECASE if os.path.normcase("A") == "a" else re.NOFLAG
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)", flags)

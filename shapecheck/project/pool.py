@@ -42,7 +42,9 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONHASHSEED": "0"},
-            start_new_session=True,  # Ctrl-C is for the parent to handle
+            # Ctrl-C is for the parent to handle. Each system heeds one of these two.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.parsing = ""
         self.deadline = math.inf
@@ -124,7 +126,8 @@ class _Lane(threading.Thread):
             if worker.parsing and worker.parsing in deaths:
                 task = replace(task, crashing=task.crashing | {worker.parsing})
             deaths.append(worker.parsing)
-        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+        shown = hex(status) if status > 255 else status  # Windows names its crashes in hex
+        how = f"was ended by signal {-status}" if status < 0 else f"exited with status {shown}"
         return Result([internal_problem(f"the worker process {how}")])
 
     def hire(self) -> Worker | None:

@@ -9,7 +9,8 @@ from typing import TypeVar
 
 Outcome = TypeVar("Outcome")
 
-STACK_BYTES = 256 * 2**20
+STACK_BYTES = 255 * 2**20  # CPython on Windows refuses 256 MiB
+LEAST_STACK_BYTES = 15 * 2**20
 RECURSION_LIMIT = 20_000
 
 
@@ -25,13 +26,20 @@ _with_room_for_frames.__code__ = _with_room_for_frames.__code__.replace(co_stack
 
 def start_on_deep_stack(function: Callable[[], object]) -> threading.Thread:
     sys.setrecursionlimit(max(RECURSION_LIMIT, sys.getrecursionlimit()))
-    usual = threading.stack_size(STACK_BYTES)
+    size, usual = STACK_BYTES, threading.stack_size()
     try:
-        thread = threading.Thread(target=_with_room_for_frames, args=(function,), daemon=True)
-        thread.start()
+        while True:
+            thread = threading.Thread(target=_with_room_for_frames, args=(function,), daemon=True)
+            try:
+                threading.stack_size(size)
+                thread.start()
+                return thread
+            except (ValueError, RuntimeError):  # as under `ulimit -v`, or with little to commit
+                size = size >> 21 << 20  # half, in whole pages
+                if size < LEAST_STACK_BYTES:
+                    raise
     finally:
         threading.stack_size(usual)
-    return thread
 
 
 def on_deep_stack(function: Callable[[], Outcome]) -> Outcome:

@@ -69,9 +69,12 @@ class _Server:
 def main() -> None:
     gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     server = _Server()
+    # On Windows, a library that looks at standard input as it loads waits for any read of it.
+    requests = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     start_on_deep_stack(server.serve)
     try:
-        with os.fdopen(0, "rb") as pipe:
+        with os.fdopen(requests, "rb") as pipe:
             while True:
                 server.requests.put(pickle.load(pipe))
     finally:
