@@ -3,10 +3,8 @@
 The names in `__all__` are public; everything else in the package is internal.
 """
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+# Nothing is imported up here: `python -m shapecheck` runs this with the user's folder on the path.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from shapecheck.api import check_paths, check_source
@@ -33,12 +31,16 @@ _HOMES = {
 
 if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)
 
 
-def plugin(version: str) -> Any:
+def plugin(version: str) -> object:
     """What mypy calls for `plugins = ["shapecheck"]`."""
+    from importlib import import_module
+
     return import_module("shapecheck_plugin.mypy").plugin(version)

@@ -1,11 +1,12 @@
 """`python -m shapecheck`."""
 
+import os
 import sys
-from pathlib import Path
 
 if __name__ == "__main__":
     # Python puts the working directory first, where the user's `random.py` would be run as ours.
-    if not sys.flags.safe_path and Path(sys.path[0]) == Path.cwd():
+    # Until it is off the path, only modules that are built into Python may be imported.
+    if not sys.flags.safe_path and sys.path[0] == os.getcwd():  # noqa: PTH109
         del sys.path[0]
 
     from shapecheck.cli import main

@@ -23,6 +23,8 @@ _SITE_FOLDERS = (
     "Lib/site-packages",
 )
 _EDITABLE_MAPPING = re.compile(r"^MAPPING\b.*?= (\{.*\})$", re.MULTILINE)
+_IMPORTED_HOOK = re.compile(r"^import (_\w+)$", re.MULTILINE)
+_REDIRECTION = re.compile(r"^F\.map_module(\(.*\))$", re.MULTILINE)
 
 
 def search_settings(settings: Settings) -> SearchSettings:
@@ -60,9 +62,8 @@ def _named_environment(settings: Settings, name: str) -> list[Path]:
     if path.name in ("site-packages", "dist-packages"):
         return [path]
     version = path.name if re.fullmatch(r"python3\.\d+t?", path.name) else "python3*"
-    prefixes = (
-        [path] if path.is_dir() else [path.parents[1], path.parent, path.resolve().parents[1]]
-    )
+    around = [path.parent.parent, path.parent, path.resolve().parent.parent]
+    prefixes = [path] if path.is_dir() else around
     for prefix in prefixes:
         if folders := _under_prefix(prefix, version):
             return folders
@@ -90,14 +91,24 @@ def _pth_entries(folder: Path) -> Iterator[Path]:
 
 
 def _editable_packages(folder: Path) -> Iterator[tuple[str, str]]:
-    """setuptools installs some layouts as a finder module that holds a table of paths."""
-    import ast
+    """setuptools, and hatch and PDM through `editables`, may install a hook that holds paths."""
+    from ast import literal_eval
 
-    for file in sorted(folder.glob("__editable___*_finder.py")):
-        if match := _EDITABLE_MAPPING.search(_text(file)):
-            with suppress(SyntaxError, ValueError, TypeError, AttributeError):
-                for name, path in ast.literal_eval(match[1]).items():
-                    yield str(name), path.removesuffix(".py")
+    tables = [
+        table
+        for file in sorted(folder.glob("__editable___*_finder.py"))
+        for table in _EDITABLE_MAPPING.findall(_text(file))
+    ]
+    tables += [
+        f"[{pair}]"
+        for file in sorted(folder.glob("*.pth"))
+        for hook in _IMPORTED_HOOK.findall(_text(file))
+        for pair in _REDIRECTION.findall(_text(folder / f"{hook}.py"))
+    ]
+    for table in tables:
+        with suppress(SyntaxError, ValueError, TypeError, AttributeError):
+            for name, path in dict(literal_eval(table)).items():
+                yield str(name), re.sub(r"([/\\]__init__)?\.py$", "", path)
 
 
 def _text(file: Path) -> str:

@@ -16,6 +16,8 @@ from shapecheck.project.files import Kind, Sources, is_within, upwards
 
 _RELATIVE_IMPORT = re.compile(r"^from +\.", re.MULTILINE)
 _MAIN_GUARD = re.compile(r"""^if .*["']__main__["']""", re.MULTILINE)
+# Editable installs are searched as if they lay in this folder, each under its dotted name.
+_EDITABLE = os.path.join(os.sep, "<editable>")
 
 
 class SearchSettings(Struct, frozen=True):
@@ -49,8 +51,8 @@ class Finder:
         if not self._is_package(beside):
             folders.append(beside)  # scripts often put a folder on sys.path and import from it
         stems = [os.path.join(folder, name) for folder in dict.fromkeys(folders)]
-        stems += [stem for package, stem in self.settings.editable if package == name]
-        return self._first(stem for stem in stems if f"{stem}.py" != importer)
+        stems.append(os.path.join(_EDITABLE, name))
+        return self._first(stems, but=importer)
 
     def enclosing(self, importer: str, level: int) -> Location | None:
         folders = upwards(os.path.dirname(importer))
@@ -71,9 +73,16 @@ class Finder:
         stem = os.path.splitext(self.short_path(path))[0]
         return stem.replace("/", ".").removesuffix(".__init__")
 
-    def _first(self, stems: Iterable[str]) -> Location | None:
+    def _first(self, stems: Iterable[str], but: str = "") -> Location | None:
         portions = []
         for stem in stems:
+            stem = self._editable.get(stem, stem)
+            if stem.startswith(_EDITABLE):
+                if any(is_within(package, stem) for package in self._editable):
+                    portions.append(stem)
+                continue
+            if f"{stem}.py" == but:
+                continue
             is_folder = self._kind(stem) == "folder"
             if is_folder and self._is_package(stem):
                 return Location(os.path.join(stem, "__init__.py"), (stem,))
@@ -82,6 +91,11 @@ class Finder:
             if is_folder:
                 portions.append(stem)
         return Location(portions[0], tuple(portions)) if portions else None
+
+    @cached_property
+    def _editable(self) -> dict[str, str]:
+        installs = reversed(self.settings.editable)  # so that the first one wins
+        return {os.path.join(_EDITABLE, *name.split(".")): stem for name, stem in installs}
 
     @cached_property
     def _search_path(self) -> list[str]:

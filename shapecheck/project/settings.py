@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,8 +58,8 @@ class Settings:
 
 
 def resolved(settings: Settings, path: str = ".") -> str:
-    """The absolute form of a path in the settings."""
-    return absolute(Path(settings.root, path))
+    """The absolute form of a path in the settings, where `~` is the home folder."""
+    return absolute(Path(settings.root, os.path.expanduser(path)))  # noqa: PTH111
 
 
 def reports(settings: Settings, number: str, path: str) -> bool:

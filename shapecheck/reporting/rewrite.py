@@ -12,6 +12,7 @@ from pathlib import Path
 from shapecheck.findings.finding import Edit, Finding
 from shapecheck.project.files import Sources
 from shapecheck.reporting.replace import replace_file
+from shapecheck.reporting.terminal import patch_name
 from shapecheck.reporting.wording import shown_path
 from shapecheck.syntax.errors import SourceError
 from shapecheck.syntax.notebooks import texts
@@ -27,9 +28,7 @@ class FixedFile:
     count: int
 
     def diff(self) -> bytes:
-        name = os.fsencode(shown_path(self.path))
-        if b" " in name:
-            name += b"\t"  # tells `patch` where the name ends
+        name = patch_name(os.fsencode(shown_path(self.path).replace(os.sep, "/")))
         before, after = (re.findall(rb".*\n|.+", text) for text in (self.before, self.after))
         rows = difflib.diff_bytes(difflib.unified_diff, before, after, name, name)
         return b"".join(row if row.endswith(b"\n") else row + _NO_LINE_END for row in rows)

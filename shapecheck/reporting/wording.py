@@ -19,7 +19,10 @@ def shown_path(path: str) -> str:
 
 
 def shown_file(path: str, cell: int | None) -> str:
-    return shown_path(path) if cell is None else f"{shown_path(path)}:cell {cell}"
+    name = shown_path(path)
+    if name.lstrip().startswith(("::", "##")):  # CI runners take such a line for a command
+        name = f"./{name}"
+    return name if cell is None else f"{name}:cell {cell}"
 
 
 def shown_place(place: Finding | Note) -> str:
