@@ -16,25 +16,31 @@ from shapecheck.reporting.hosted import FileResult
 from shapecheck.reporting.shapes import alternatives, shown_layout, shown_shape
 from shapecheck.reporting.terminal import printable
 from shapecheck.reporting.wording import remarks
+from shapecheck.server.buffers import Part
 from shapecheck.server.documents import Document
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
 class Answers:
-    """What the server says about one document. Columns are in the client's units."""
+    """What the server says about one file or cell. Columns are in the client's units."""
 
-    def __init__(self, document: Document, result: FileResult, codec: PositionCodec) -> None:
+    def __init__(
+        self, document: Document, part: Part, result: FileResult, codec: PositionCodec
+    ) -> None:
+        buffer = document.buffer
         self._document = document
+        self._part = part
         self._result = result
+        self._findings = [each for each in result.findings if buffer.part_with(each.cell) is part]
         self._codec = codec
         self._lines = cache(result.sources.lines)
 
     def diagnostics(self) -> list[types.Diagnostic]:
-        return [self._diagnostic(finding) for finding in self._result.findings]
+        return [self._diagnostic(finding) for finding in self._findings]
 
     def hover(self, position: types.Position) -> types.Hover | None:
-        for named in self._document.shapes():
+        for named in self._document.shapes(self._part):
             if named.span.line != position.line + 1:
                 continue
             where = self._range(named.span)
@@ -52,14 +58,14 @@ class Answers:
                 kind=types.InlayHintKind.Type,
                 tooltip="\n".join(printable(_described(info)) for info in named.shapes),
             )
-            for named in filter(_is_worth_a_hint, self._document.shapes())
+            for named in filter(_is_worth_a_hint, self._document.shapes(self._part))
             if within.start.line < named.span.line <= within.end.line + 1
         ]
 
     def quick_fixes(self, within: types.Range) -> Iterator[types.CodeAction]:
         touched = [
             finding
-            for finding in self._result.findings
+            for finding in self._findings
             if finding.line <= within.end.line + 1 and within.start.line < finding.end_line
         ]
         for finding in with_fixes(touched, self._result.sources):
@@ -74,7 +80,7 @@ class Answers:
 
     def _workspace_edit(self, edits: Iterable[Edit]) -> types.WorkspaceEdit:
         changes = [types.TextEdit(self._range(edit), edit.text) for edit in edits]
-        return types.WorkspaceEdit(changes={self._document.uri: changes})
+        return types.WorkspaceEdit(changes={self._part.uri: changes})
 
     def _diagnostic(self, finding: Finding) -> types.Diagnostic:
         return types.Diagnostic(
@@ -87,13 +93,17 @@ class Answers:
         )
 
     def _related(self, note: Note) -> types.DiagnosticRelatedInformation:
-        is_here = note.path == self._document.path
-        uri = self._document.uri if is_here else Path(note.path).as_uri()
+        buffer = self._document.buffer
+        is_here = note.path == buffer.path
+        uri = buffer.part_with(note.cell).uri if is_here else Path(note.path).as_uri()
         location = types.Location(uri, self._range(note))
         return types.DiagnosticRelatedInformation(location, printable(note.message))
 
     def _range(self, place: Finding | Note | Edit | Span) -> types.Range:
-        lines = self._lines(place.path if isinstance(place, Note) else self._document.path)
+        if isinstance(place, Note):
+            lines = self._lines(place.path, place.cell)
+        else:
+            lines = self._lines(self._document.buffer.path, self._part.cell)
 
         def position(line: int, column: int) -> types.Position:
             before = lines[line - 1][: column - 1] if line <= len(lines) else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -13,32 +13,42 @@ from shapecheck.findings.codes import SYNTAX_ERROR
 from shapecheck.findings.finding import NamedShapes
 from shapecheck.project.checker import Checker, Shapes
 from shapecheck.reporting.hosted import FileResult, check_file
+from shapecheck.server.buffers import Buffer, Part
+from shapecheck.server.dependencies import Change, Dependencies
 
 
 @dataclass(eq=False)
 class Document:
-    uri: str
-    path: str
-    text: str = ""
-    version: int = 0
+    buffer: Buffer
     is_untouched: bool = True
     result: FileResult | None = None  # None while it is being checked
-    last_parsed: FileResult | None = None  # the newest result without a syntax error
+    dependencies: Dependencies | None = None
+    changes_meanwhile: set[Change] = field(default_factory=set)  # during the running check
+    # The lines and shapes of each part when it last had no syntax error, by its URI.
+    last_parsed: dict[str, tuple[list[str], list[NamedShapes]]] = field(default_factory=dict)
     is_current: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def depends_on(self, path: str) -> bool:
-        result = self.result
-        return result is None or path in (self.path, *result.consulted, *result.missing)
+    def accept(self, result: FileResult) -> None:
+        self.result = result
+        broken = {each.cell for each in result.findings if each.code == SYNTAX_ERROR.number}
+        earlier, self.last_parsed = self.last_parsed, {}
+        for part in self.buffer.parts:
+            if broken.isdisjoint((part.cell, None)):
+                shapes = [named for named in result.shapes if named.cell == part.cell]
+                lines = result.sources.lines(self.buffer.path, part.cell)
+                self.last_parsed[part.uri] = lines, shapes
+            elif part.uri in earlier:
+                self.last_parsed[part.uri] = earlier[part.uri]
 
-    def shapes(self) -> Iterator[NamedShapes]:
+    def shapes(self, part: Part) -> Iterator[NamedShapes]:
         """While the code is half typed, the lines that were not touched keep their shapes."""
-        if self.result is None or self.last_parsed is None:
+        if self.result is None or part.uri not in self.last_parsed:
             return
-        old = self.last_parsed.sources.lines(self.path)
-        new = self.result.sources.lines(self.path)
+        old, shapes = self.last_parsed[part.uri]
+        new = self.result.sources.lines(self.buffer.path, part.cell)
         head = _common_length(old, new)
         tail = _common_length(old[head:][::-1], new[head:][::-1])
-        for named in self.last_parsed.shapes:
+        for named in shapes:
             if named.span.line <= head:
                 yield named
             elif named.span.line > len(old) - tail:
@@ -54,43 +64,66 @@ def _common_length(first: Sequence[str], second: Sequence[str]) -> int:
 class Documents:
     """Checks one document at a time, the one being edited first, and skips superseded texts."""
 
-    def __init__(self, publish: Callable[[Document, FileResult], None]) -> None:
-        self._publish = publish
+    def __init__(
+        self, publish: Callable[[Document, FileResult], None], withdraw: Callable[[str], None]
+    ) -> None:
+        self._publish, self._withdraw = publish, withdraw
         self._open: dict[str, Document] = {}
         self._stale: dict[Document, None] = {}  # an ordered set; the last is checked next
         self._is_working = False
 
-    async def edit(self, uri: str, path: str, text: str, version: int) -> None:
-        is_new = uri not in self._open
-        document = self._open.setdefault(uri, Document(uri, path))
-        document.text, document.version, document.is_untouched = text, version, is_new
-        self._mark_dependents(path)
+    async def edit(self, buffer: Buffer) -> None:
+        if document := self._open.get(buffer.uri):
+            if document.buffer == buffer:  # a cell was run, or prose was edited
+                return
+            self._withdraw_parts(document.buffer, but=buffer.parts)
+            document.buffer, document.is_untouched = buffer, False
+        else:
+            document = self._open[buffer.uri] = Document(buffer)
+        self._mark_dependents([Change(buffer.path)])
         self._mark(document)
         await self._work()
 
     async def close(self, uri: str) -> None:
         if document := self._open.pop(uri, None):
+            self._withdraw_parts(document.buffer)
             self._stale.pop(document, None)
             document.result = None
             document.is_current.set()
-            await self.changed_on_disk([document.path])
+            await self.changed([Change(document.buffer.path)])
 
-    async def changed_on_disk(self, paths: Sequence[str]) -> None:
-        for path in paths:
-            self._mark_dependents(path)
+    async def changed(self, changes: Sequence[Change]) -> None:
+        self._mark_dependents(changes)
         await self._work()
 
-    async def current(self, uri: str) -> Document | None:
-        """The document, once its result is that of its newest text."""
-        document = self._open.get(uri)
-        while document and not document.is_current.is_set():
-            await document.is_current.wait()
-        return document
+    async def current(self, part_uri: str) -> tuple[Document, Part] | None:
+        """A file or cell and its document, once the result is that of the newest text."""
+        while (found := self._find(part_uri)) and not found[0].is_current.is_set():
+            await found[0].is_current.wait()
+        return found
 
-    def _mark_dependents(self, path: str) -> None:
-        affects_all = path.endswith((".toml", ".json"))  # settings, or the baseline
+    def open_paths(self) -> set[str]:
+        return {document.buffer.path for document in self._open.values()}
+
+    def needed_paths(self) -> set[str]:
+        known = filter(None, (document.dependencies for document in self._open.values()))
+        return {path for dependencies in known for path in dependencies.paths}
+
+    def _find(self, part_uri: str) -> tuple[Document, Part] | None:
+        pairs = ((each, part) for each in self._open.values() for part in each.buffer.parts)
+        return next((pair for pair in pairs if pair[1].uri == part_uri), None)
+
+    def _withdraw_parts(self, buffer: Buffer, but: Iterable[Part] = ()) -> None:
+        for uri in {part.uri for part in buffer.parts} - {part.uri for part in but}:
+            self._withdraw(uri)
+
+    def _mark_dependents(self, changes: Sequence[Change]) -> None:
         for document in self._open.values():
-            if affects_all or document.depends_on(path):
+            if document in self._stale:
+                continue
+            if document.result is None or document.dependencies is None:
+                document.changes_meanwhile.update(changes)
+            elif any(map(document.dependencies.include, changes)):
                 self._mark(document)
 
     def _mark(self, document: Document) -> None:
@@ -109,19 +142,28 @@ class Documents:
             self._is_working = False
 
     async def _check(self, document: Document) -> None:
-        overlay = {each.path: each.text for each in self._open.values()}
+        overlay = {each.buffer.path: each.buffer.content for each in self._open.values()}
         # The disk cache would only fill up with one text for each keystroke.
         checker = Checker(overrides={} if document.is_untouched else {"cache": False})
         document.result = None
+        document.changes_meanwhile.clear()
         try:
-            result = await asyncio.to_thread(
-                check_file, checker, document.path, overlay, Shapes.ALL
+            result, document.dependencies = await asyncio.to_thread(
+                _checked, checker, document.buffer.path, overlay
             )
-            if self._open.get(document.uri) is document and document not in self._stale:
-                document.result = result
-                if all(finding.code != SYNTAX_ERROR.number for finding in result.findings):
-                    document.last_parsed = result
+            if self._open.get(document.buffer.uri) is document and document not in self._stale:
+                # Published even if it is out of date, or a file that keeps growing would starve it.
+                document.accept(result)
+                if any(map(document.dependencies.include, document.changes_meanwhile)):
+                    self._stale = {document: None, **self._stale}
                 self._publish(document, result)
         finally:
             if document not in self._stale:
                 document.is_current.set()
+
+
+def _checked(
+    checker: Checker, path: str, overlay: dict[str, str]
+) -> tuple[FileResult, Dependencies]:
+    result = check_file(checker, path, overlay, Shapes.ALL)
+    return result, Dependencies(checker, path, result)

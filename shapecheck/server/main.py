@@ -21,4 +21,6 @@ def main() -> None:
         parser.error('pygls is missing: in the clone, run pip install ".[server]"')
     from shapecheck.server.features import create_server
 
-    create_server(release).start_io()
+    server = create_server(release)
+    server.start_io()
+    raise SystemExit(server.exit_status)

@@ -1,14 +1,23 @@
-import asyncio
 import json
 
 import pytest
 import pytest_lsp
 from front_ends.commands import BUG, MENDED, MODEL, SCRIPTS, TRAIN, run, write
+from front_ends.editor import Buffer, Notebook, changed
 from lsprotocol import types
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-EVERYTHING = types.Range(types.Position(0, 0), types.Position(1000, 0))
+WATCHING = types.ClientCapabilities(
+    workspace=types.WorkspaceClientCapabilities(
+        did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(True, True)
+    ),
+    notebook_document=types.NotebookDocumentClientCapabilities(
+        types.NotebookDocumentSyncClientCapabilities()
+    ),
+)
+HEADS, _, MERGE = BUG.rstrip().rpartition("\n")
+CREATED, DELETED = types.FileChangeType.Created, types.FileChangeType.Deleted
 
 
 @pytest_lsp.fixture(
@@ -17,54 +26,23 @@ EVERYTHING = types.Range(types.Position(0, 0), types.Position(1000, 0))
 )
 async def client(lsp_client: pytest_lsp.LanguageClient, tmp_path_factory):
     root = tmp_path_factory.mktemp("workspace").as_uri()
-    await lsp_client.initialize_session(
-        types.InitializeParams(types.ClientCapabilities(), root_uri=root)
+    lsp_client.watched = {}
+
+    @lsp_client.feature(types.CLIENT_REGISTER_CAPABILITY)
+    def register(params):
+        for each in params.registrations:
+            lsp_client.watched[each.id] = each.register_options["watchers"][0]["globPattern"]
+
+    @lsp_client.feature(types.CLIENT_UNREGISTER_CAPABILITY)
+    def unregister(params):
+        for each in params.unregisterations:
+            del lsp_client.watched[each.id]
+
+    lsp_client.started = await lsp_client.initialize_session(
+        types.InitializeParams(WATCHING, root_uri=root)
     )
     yield
     await lsp_client.shutdown_session()
-
-
-class Buffer:
-    """A document that is open in the editor and never saved."""
-
-    def __init__(self, client, uri, text):
-        self.client, self.uri, self.version = client, uri, 1
-        self.id = types.TextDocumentIdentifier(uri)
-        item = types.TextDocumentItem(uri, "python", self.version, text)
-        client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-
-    def type(self, text):
-        self.version += 1
-        self.client.text_document_did_change(
-            types.DidChangeTextDocumentParams(
-                types.VersionedTextDocumentIdentifier(self.version, self.uri),
-                [types.TextDocumentContentChangeWholeDocument(text)],
-            )
-        )
-
-    def close(self):
-        self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.id))
-
-    async def hover(self, line, character):
-        params = types.HoverParams(self.id, types.Position(line, character))
-        answer = await asyncio.wait_for(self.client.text_document_hover_async(params), 60)
-        return answer and answer.contents.value.splitlines()[1:-1]
-
-    async def diagnostics(self):
-        await self.hover(0, 0)  # is answered after the newest text's diagnostics are published
-        return list(self.client.diagnostics[self.uri])
-
-    async def codes(self):
-        return [diagnostic.code for diagnostic in await self.diagnostics()]
-
-    async def hints(self):
-        params = types.InlayHintParams(self.id, EVERYTHING)
-        hints = await self.client.text_document_inlay_hint_async(params)
-        return [(str(hint.position), hint.label) for hint in hints]
-
-    async def actions(self):
-        params = types.CodeActionParams(self.id, EVERYTHING, types.CodeActionContext([]))
-        return await self.client.text_document_code_action_async(params)
 
 
 @pytest.fixture
@@ -78,6 +56,19 @@ def open_buffer(client, tmp_path):
     yield open_
     for buffer in buffers:
         buffer.close()
+
+
+@pytest.fixture
+def open_notebook(client, tmp_path):
+    notebooks = []
+
+    def open_(*texts):
+        notebooks.append(Notebook(client, tmp_path / "my nötes.ipynb", texts))
+        return notebooks[-1]
+
+    yield open_
+    for notebook in notebooks:
+        notebook.close()
 
 
 async def test_findings_follow_the_unsaved_text(open_buffer):
@@ -133,16 +124,150 @@ async def test_dependent_file_follows_the_buffer_and_then_the_disk(client, open_
     model.close()
     assert await train.codes() == []
 
-    def changed(file):
-        event = types.FileEvent(file.as_uri(), types.FileChangeType.Changed)
-        client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
-
     write(tmp_path, model=MODEL.format(rows=6))
-    changed(tmp_path / "model.py")
+    changed(client, tmp_path / "model.py")
     assert await train.codes() == ["SHP101"]
     (tmp_path / "pyproject.toml").write_text('[tool.shapecheck]\nignore = ["SHP1"]\n')
-    changed(tmp_path / "pyproject.toml")
+    changed(client, tmp_path / "pyproject.toml")
     assert await train.codes() == []
+
+
+async def test_package_that_is_moved_in_and_out_as_one_folder(client, open_buffer, tmp_path):
+    (tmp_path / "aside" / "nets").mkdir(parents=True)
+    write(tmp_path / "aside" / "nets", model=MODEL.format(rows=7))
+    (tmp_path / "lib").mkdir()
+    train = open_buffer(TRAIN.replace("from model", "from lib.nets.model"), "train.py")
+    assert await train.codes() == []
+
+    (tmp_path / "aside" / "nets").rename(tmp_path / "lib" / "nets")
+    changed(client, tmp_path / "lib" / "nets", CREATED)
+    assert await train.codes() == ["SHP101"]
+    (tmp_path / "lib").rename(tmp_path / "gone")
+    changed(client, tmp_path / "lib", DELETED)
+    assert await train.codes() == []
+
+
+async def test_baseline_of_any_name_is_followed(client, open_buffer, tmp_path):
+    write(tmp_path, model=BUG)
+    (tmp_path / "pyproject.toml").write_text('[tool.shapecheck]\nbaseline = "known.txt"\n')
+    model = open_buffer(BUG, "model.py")
+    assert await model.codes() == ["SHP002"]
+    run(tmp_path, "shapecheck", "--update-baseline")
+    changed(client, tmp_path / "known.txt", CREATED)
+    assert await model.codes() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_rechecked"),
+    [
+        ("scripts/job.sbatch", True),
+        ("README.md", True),
+        ("Makefile", True),
+        (".vscode/launch.json", True),
+        ("wandb/summary.json", False),
+        ("node_modules/left-pad/README.md", False),
+        ("../elsewhere.sh", False),
+    ],
+)
+async def test_only_files_that_can_matter_cause_a_check(
+    client, open_buffer, tmp_path, name, is_rechecked
+):
+    (tmp_path / "pyproject.toml").touch()
+    buffer = open_buffer(BUG)
+    await buffer.diagnostics()
+    del client.diagnostics[buffer.uri]
+    changed(client, (tmp_path / name).resolve(), CREATED)
+    await buffer.hover(0, 0)
+    assert (buffer.uri in client.diagnostics) == is_rechecked
+
+
+async def test_folders_beyond_the_workspace_are_watched_while_needed(client, open_buffer, tmp_path):
+    (tmp_path / "lib").mkdir()
+    write(tmp_path / "lib", model=MODEL.format(rows=8))
+    pattern = {"baseUri": (tmp_path / "lib").as_uri(), "pattern": "*"}
+    train = open_buffer(TRAIN.replace("from model", "from lib.model"), "train.py")
+    await train.diagnostics()
+    assert "**/*" in client.watched.values()
+    assert pattern in client.watched.values()
+    train.type(MENDED)
+    await train.diagnostics()
+    assert pattern not in client.watched.values()
+
+
+async def test_notebook_is_one_program_shown_cell_by_cell(client, open_notebook):
+    assert client.started.capabilities.notebook_document_sync.notebook_selector
+    notebook = open_notebook(None, f"%matplotlib inline\n{HEADS}", f"!ls\n{MERGE}")
+    _, heads, merge = notebook.cells
+    [diagnostic] = await merge.diagnostics()
+    assert (diagnostic.code, str(diagnostic.range)) == ("SHP202", "1:9-1:25")
+    related = diagnostic.related_information[0].location
+    assert (related.uri, related.range.start.line) == (heads.uri, 3)
+    assert (await heads.codes(), await heads.actions()) == ([], [])
+    assert await heads.hints() == [("3:5", ": (3, 2, 4)")]
+    assert await merge.hover(1, 9) == ["heads: (3, 2, 4), float32, strides (4, 12, 1)"]
+
+    [action] = await merge.actions()
+    [edit] = action.edit.changes[merge.uri]
+    notebook.edit(merge, edit.range, edit.new_text)
+    assert (await merge.codes(), await merge.hints()) == ([], [("1:6", ": (6, 4)")])
+
+
+async def test_cells_are_added_moved_and_removed(client, open_notebook):
+    notebook = open_notebook(HEADS, MERGE)
+    heads, merge = notebook.cells
+    assert await merge.codes() == ["SHP202"]
+    mend = notebook.new_cell("heads = heads.contiguous()")
+    notebook.arrange(heads, mend, merge)
+    assert await merge.codes() == []
+    notebook.arrange(heads, merge, mend)
+    assert await merge.codes() == ["SHP202"]
+    notebook.arrange(heads, mend)
+    assert (await heads.codes(), await merge.codes()) == ([], [])
+
+    notebook.arrange(heads, again := notebook.new_cell(MERGE))
+    assert await again.codes() == ["SHP202"]
+    notebook.close()
+    assert await again.codes() == []
+
+
+async def test_partial_edits_count_utf_16_units_and_only_real_line_ends(open_notebook):
+    notebook = open_notebook(HEADS, f"\x0c\r\n'😀\u2028'; {MERGE}")
+    cell = notebook.cells[1]
+    [action] = await cell.actions()
+    [edit] = action.edit.changes[cell.uri]
+    assert str(edit.range) == "1:22-1:26"
+    notebook.edit(cell, edit.range, edit.new_text)
+    assert (await cell.codes(), await cell.hints()) == ([], [("1:13", ": (6, 4)")])
+
+
+async def test_half_typed_cell_keeps_its_hints(open_notebook):
+    notebook = open_notebook(MENDED, "other = torch.zeros(5)")
+    first, second = notebook.cells
+    await first.diagnostics()
+    notebook.edit(first, types.Range(types.Position(3, 0), types.Position(3, 0)), "x = (\n")
+    assert (await first.codes(), await second.codes()) == (["SHP001"], [])
+    assert await first.hints() == [("2:5", ": (3, 2, 4)"), ("4:6", ": (6, 4)")]
+
+
+async def test_notebook_follows_the_file_that_it_imports(open_notebook, open_buffer):
+    model = open_buffer(MODEL.format(rows=8), "model.py")
+    [cell] = open_notebook(TRAIN).cells
+    assert await cell.codes() == []
+    model.type(MODEL.format(rows=7))
+    assert await cell.codes() == ["SHP101"]
+
+
+async def test_cell_that_comes_without_its_notebook(open_buffer):
+    cell = open_buffer(f"%matplotlib inline\n{BUG}", "vscode-notebook-cell:/notes.ipynb#W0")
+    assert await cell.codes() == ["SHP202"]
+
+
+@pytest.mark.parametrize(("methods", "status"), [("", 0), ("exit", 1), ("shutdown exit", 0)])
+async def test_exit_status(tmp_path, methods, status):
+    messages = {"shutdown": {"id": 1, "method": "shutdown"}, "exit": {"method": "exit"}}
+    bodies = [json.dumps({"jsonrpc": "2.0", **messages[each]}) for each in methods.split()]
+    stdin = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    assert run(tmp_path, "shapecheck-server", stdin=stdin.encode()).returncode == status
 
 
 async def test_buffer_without_a_file(open_buffer):
