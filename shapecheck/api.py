@@ -52,4 +52,4 @@ def _check_paths(checker: Checker, paths: Iterable[StrPath]) -> list[Finding]:
 
 
 def _findings(report: Report) -> list[Finding]:
-    return with_fixes(unaccepted(report), report.sources)
+    return with_fixes(unaccepted(report), report.sources, report.consulted)

@@ -109,7 +109,7 @@ class _Command:
     def report(self, report: Report, stream: TextIO) -> int:
         findings, format = unaccepted(report), self.arguments.format
         if format in _FORMATS_WITH_FIXES:
-            findings = with_fixes(findings, report.sources)
+            findings = with_fixes(findings, report.sources, report.consulted)
         stream.write(render_findings(findings, format, report.sources.lines, wants_color(stream)))
         stream.flush()
         if format in ("full", "concise"):
@@ -161,7 +161,8 @@ class _Command:
         first = report = self.check()
         fixed: dict[str, FixedFile] = {}
         for _ in range(_MOST_ROUNDS_OF_FIXES):
-            steps = plan_fixes(with_fixes(unaccepted(report), report.sources), report.sources)
+            findings = with_fixes(unaccepted(report), report.sources, report.consulted)
+            steps = plan_fixes(findings, report.sources)
             if not steps:
                 break
             for step in steps:

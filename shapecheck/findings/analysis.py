@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+GUESSED = "?"  # after a `rename`: the call would then run, but may not do what was meant
+
 Severity = Literal["error", "warning"]
 Site = tuple[str, int]  # a file's absolute path, and the number of a node in its tree
 

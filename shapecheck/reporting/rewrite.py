@@ -6,6 +6,7 @@ import difflib
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,10 @@ from shapecheck.syntax.errors import SourceError
 from shapecheck.syntax.notebooks import texts
 
 _NO_LINE_END = b"\n\\ No newline at end of file\n"
+_MARK = b"_at_byte_%d_"
+_MARKED = re.compile(r"_at_byte_(\d+)_")
+
+_Place = tuple[int | None, int, int]  # cell, line and column
 
 
 @dataclass(frozen=True)
@@ -60,28 +65,40 @@ def plan_fixes(findings: Sequence[Finding], sources: Sources) -> list[FixedFile]
 def _edited(path: str, content: bytes, edits: list[tuple[int | None, Edit]]) -> bytes | None:
     """None if an edit has no exact place in the bytes. Each edit must lie within one line."""
     edits.sort(key=lambda pair: (pair[0], pair[1].line, pair[1].column), reverse=True)
+    lines = {cell: text.split("\n") for cell, text in texts(path, content).items()}
+    words = []
     for cell, edit in edits:
-        expected = texts(path, content)
-        lines = expected[cell].split("\n")
-        line = lines[edit.line - 1]
-        old = line[edit.column - 1 : edit.end_column - 1]
-        lines[edit.line - 1] = line[: edit.column - 1] + edit.text + line[edit.end_column - 1 :]
-        expected[cell] = "\n".join(lines)
-
-        # Encodings, line ends and JSON escapes all move a column. So the old text is tried at
-        # each place where it occurs, until the file reads as it should.
-        earlier = "\n".join([*lines[: edit.line - 1], line[: edit.column - 1]]).count(old)
-        places = [match.span() for match in re.finditer(re.escape(old.encode()), content)]
-        drafts = (
-            content[:start] + edit.text.encode() + content[end:]
-            for start, end in places[earlier:]
-            if not content[end : end + 1].isalnum()
+        line = lines[cell][edit.line - 1]
+        words.append(line[edit.column - 1 : edit.end_column - 1].encode())
+        lines[cell][edit.line - 1] = (
+            line[: edit.column - 1] + edit.text + line[edit.end_column - 1 :]
         )
-        draft = next((draft for draft in drafts if _reads_as(path, draft, expected)), None)
-        if draft is None:
+    ends = _ends_in_bytes(path, content, set(words))
+    for (cell, edit), word in zip(edits, words, strict=True):
+        if (end := ends.get((cell, edit.line, edit.end_column))) is None:
             return None
-        content = draft
-    return content
+        content = content[: end - len(word)] + edit.text.encode() + content[end:]
+    expected = {cell: "\n".join(rows) for cell, rows in lines.items()}
+    return content if _reads_as(path, content, expected) else None
+
+
+def _ends_in_bytes(path: str, content: bytes, words: set[bytes]) -> dict[_Place, int]:
+    """Where each occurrence of these words ends: its offset, by its place in the text.
+
+    Encodings, line ends and JSON escapes all move a column. So each occurrence is marked with its
+    offset, and the file is read once more.
+    """
+    pattern = b"(?:%s)(?!\\w)" % b"|".join(map(re.escape, words))
+    marked = re.sub(pattern, lambda match: match[0] + _MARK % match.end(), content)
+    ends: dict[_Place, int] = {}
+    with suppress(SourceError):
+        for cell, text in texts(path, marked).items():
+            for number, line in enumerate(text.split("\n"), 1):
+                column, pieces = 1, _MARKED.split(line)
+                for piece, offset in zip(pieces[::2], pieces[1::2], strict=False):
+                    column += len(piece)
+                    ends[cell, number, column] = int(offset)
+    return ends
 
 
 def _reads_as(path: str, content: bytes, expected: dict[int | None, str]) -> bool:

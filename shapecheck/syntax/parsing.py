@@ -29,7 +29,7 @@ class ParsedFile:
     def __init__(self, path: str, content: Content) -> None:
         self.tree: Tree | None = None
         self.problems: list[Problem] = []
-        self._parts: list[tuple[cst.Module, list[cst.CSTNode], int | None, int]] = []
+        self._parts: list[tuple[cst.Module, list[cst.CSTNode], int | None, int, str]] = []
         try:
             self._lower(notebooks.texts(path, content))
         except SourceError as error:
@@ -53,7 +53,7 @@ class ParsedFile:
                 continue
             first = len(lowering.origins)
             lowering.add(module)
-            self._parts.append((module, lowering.origins[first:], cell, margin))
+            self._parts.append((module, lowering.origins[first:], cell, margin, code))
         self.tree = lowering.tree()
 
     @cached_property

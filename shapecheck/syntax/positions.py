@@ -40,21 +40,46 @@ class _Recorder(CodegenState):
 
 
 def locate(
-    module: cst.Module, wanted: Sequence[cst.CSTNode], cell: int | None = None, margin: int = 0
+    module: cst.Module,
+    wanted: Sequence[cst.CSTNode],
+    cell: int | None = None,
+    margin: int = 0,
+    source: str | None = None,
 ) -> list[Span]:
     """Each node's span without its own parentheses. A compound statement has its first line."""
     recorder = _Recorder(module)
     module._codegen(recorder)
     text = "".join(recorder.tokens)
     offsets = [0, *accumulate(map(len, recorder.tokens))]
+    ends = offsets
+    if source is not None and source.rstrip("\n") != text.rstrip("\n"):
+        text, (offsets, ends) = source, _aligned(recorder.tokens, source)
     starts = [0, *(match.end() for match in re.finditer("\n", text)), len(text) + 1]
     spans = []
     for node in wanted:
         first, last = recorder.ranges[id(node)]
         start = offsets[first]
         line = bisect_right(starts, start)
-        end = starts[line] - 1 if last is None else offsets[last]
+        end = starts[line] - 1 if last is None else ends[last]
         end_line = line if end < starts[line] else bisect_right(starts, end)
         column, end_column = start - starts[line - 1], end - starts[end_line - 1]
         spans.append(Span(cell, line, column + margin + 1, end_line, end_column + margin + 1))
     return spans
+
+
+def _aligned(tokens: Sequence[str], source: str) -> tuple[list[int], list[int]]:
+    """Where each token starts in the source, and where the one before it ends.
+
+    LibCST loses some white space, such as that before the colon of an `except`.
+    """
+    starts, ends = [], [0]
+    for token in tokens:
+        word = token.strip()
+        found = source.find(word, ends[-1])
+        starts.append(found if word and found >= 0 else -1)
+        ends.append(ends[-1] if found < 0 else found + len(word))
+    starts.append(len(source))
+    for place in reversed(range(len(tokens))):
+        if starts[place] < 0:
+            starts[place] = starts[place + 1]
+    return starts, ends

@@ -39,16 +39,11 @@ def fixed(tmp_path, content, name="model.py"):
         ("y = f'{x.view(-1)}'", "view", "reshape"),
         ("y = x.view(-1) + 1\ny += 1", "view", "reshape"),
         ("y = x.view(-1).clone()\ny[0] = 1", "view", "reshape"),
-        ("y = torch.zeros(24)\ny.copy_(x.view(-1))", "view", "reshape"),
-        ("y = torch.zeros(24)\ny += x.view(-1)", "view", "reshape"),
+        ("y = torch.zeros(24)\ny += x.view(-1) * 2", "view", "reshape"),
         ("x.add_(1)\nprint(x.view(-1))", "view", "reshape"),
-        ("def flat(t):\n    return t.view(-1)\ny = flat(x).sum()", "view", "reshape"),
-        (
-            "def f():\n    y = x.view(-1)\n    return y\ndef g(y):\n    y += 1\nf()",
-            "view",
-            "reshape",
-        ),
-        ("def f(t):\n    t += 1\n    t = t.view(-1)\n    return t\nf(x)", "view", "reshape"),
+        ("def f(t):\n    t += 1\n    t = t.view(-1)\n    return t * 2\nf(x)", "view", "reshape"),
+        ("def f(t):\n    t = t * 2\n    return t.view(-1)\nf(x).zero_()", "view", "reshape"),
+        ("fc = torch.nn.Linear(4, 1)\nfc(x.view(6, 4)).sum().backward()", "view", "reshape"),
         ("y = torch.mm(x, w)", "mm", "matmul"),
         ("y = x.mm(w)", "mm", "matmul"),
         ("y = torch.mm(x, mat2=w)", "mm(x, mat2", "matmul(x, other"),
@@ -92,6 +87,12 @@ def test_certain_fix_is_applied_and_the_program_then_runs(tmp_path, code, old, n
         "from elsewhere import update\ny = update(x.view(-1))",
         "class Store: pass\nStore.flat = x.view(-1)",
         "y = x.view(-1)\nx.zero_()\nprint(y)",
+        "y = x.view(-1)\nx.zero_()",
+        "def flat(t):\n    return t.view(-1)\ny = flat(x).sum()",
+        "def f(t, how):\n    return t.view(how).clone()\nf(x, torch.int32)\nf(x, -1)",
+        "y = x.view(-1)\nprint(y.stride(), y.data_ptr())",
+        "y = x.view(-1)\nprint(eval('y.zero_()'))",
+        "y = x.view(8, 3)",
         "class Image:\n    def view(self, size): pass\ny = x.view(-1)",
     ],
 )
@@ -101,6 +102,65 @@ def test_view_that_may_be_written_through_is_only_a_suggestion(tmp_path, code):
     assert finding.fix.edits[0].text == "reshape"
     assert not finding.fix.safe
     assert fixed(tmp_path, content) == content
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "y = torch.ones(2, 3, 32, 32).permute(0, 2, 3, 1).view(2, 3, 1024)",
+        "y = torch.ones(2, 5, 3, 4).transpose(1, 2).view(2, 5, 12)",
+        "y = torch.ones(2, 8, 4, 4).transpose(1, 2).view(2, 8, 16)",
+        "def f(x):\n    b, t, c = x.shape\n"
+        "    return (x * 2).view(b, t, 3, c // 3).transpose(1, 2).view(b, t, c)",
+    ],
+)
+def test_shape_that_fits_the_stored_order_asks_for_a_permute(code):
+    [finding] = [f for f in check_source(SETUP + code, settings=UNCACHED) if f.code == "SHP202"]
+    assert "permute seems to be missing" in finding.help
+    assert finding.fix is None
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "return self.out(y.transpose(1, 2).view(b, t, c))",
+        "y = y.transpose(1, 2).view(b, -1, c)\nreturn self.drop(self.out(y))",
+        "y = y.permute(0, 2, 1, 3)\nshape = y.size()[:-2] + (c,)\ny = y.view(shape)\nreturn y",
+        "y = y.transpose(1, 2)\nreturn y.view(y.size(0), y.size(1), -1), weights",
+        "y = self.drop(y).transpose(1, 2)\ny = y.view(b * t, c)\nreturn self.drop(self.out(y))",
+    ],
+)
+def test_attention_keeps_its_safe_fix(ending):
+    source = textwrap.dedent("""\
+        from torch import nn
+        class Attention(nn.Module):
+            def __init__(self, width, heads):
+                super().__init__()
+                self.heads, self.drop = heads, nn.Dropout(0.1, inplace=True)
+                self.out = nn.Linear(width, width)
+            def forward(self, x):
+                b, t, c = x.shape
+                q = x.view(b, t, self.heads, c // self.heads).transpose(1, 2)
+                weights = (q @ q.mT).softmax(-1)
+                y = weights @ q
+        """) + textwrap.indent(ending, " " * 8)
+    [finding] = check_source(source, settings=UNCACHED)
+    assert finding.fix.safe
+
+
+def test_dot_in_a_helper_may_be_numpys():
+    [finding] = check_source(
+        SETUP + "def f(a, b):\n    return a.dot(b)\nf(x[0], w)", "a.py", UNCACHED
+    )
+    assert (finding.fix.edits[0].text, finding.fix.safe) == ("matmul", False)
+
+
+def test_white_space_that_the_parser_drops_moves_no_fix(tmp_path):
+    def saved(method):
+        handler = "try:\n    pass\nexcept (ValueError, KeyError) \\\n        :\n    pass\n"
+        return f"{SETUP}{handler}z = x.view(3, 2, 4)\ny = x.{method}(24)\n".encode()
+
+    assert fixed(tmp_path, saved("view")) == saved("reshape")
 
 
 def test_write_by_a_caller_in_another_file_counts(tmp_path):
@@ -137,7 +197,7 @@ def test_guess_is_never_applied(tmp_path, code):
 )
 def test_no_other_byte_changes(tmp_path, head, encoding, newline):
     def saved(method):
-        last = f"if True:\n\té = 'view é'; y = x.view(3, 2, 4), x.{method}(6, 4)  # view  "
+        last = f"if True:\n\té = 'view é'; z = x.view(3, 2, 4); y = x.{method}(6, 4)  # view  "
         return (head + (SETUP + last).replace("\n", newline)).encode(encoding)
 
     assert fixed(tmp_path, saved("view")) == saved("reshape")
@@ -155,7 +215,8 @@ def test_notebook_is_fixed_in_place(tmp_path, ensure_ascii):
         return json.dumps({"cells": cells}, indent=1, ensure_ascii=ensure_ascii).encode()
 
     assert fixed(tmp_path, saved("view"), "a.ipynb") == saved("reshape")
-    assert fixed(tmp_path, saved("view", "y.zero_()"), "a.ipynb") == saved("view", "y.zero_()")
+    for write in ("y.zero_()", "%timeit y.zero_()", "%timeit x.zero_()"):
+        assert fixed(tmp_path, saved("view", write), "a.ipynb") == saved("view", write)
 
 
 def test_link_and_permissions_are_kept(tmp_path):

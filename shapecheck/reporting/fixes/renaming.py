@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from functools import cache
+import re
+from collections.abc import Collection
+from functools import cache, partial
+from pathlib import PurePath
 
 import libcst as cst
 from msgspec.structs import astuple
 
+from shapecheck.findings.analysis import GUESSED
 from shapecheck.findings.finding import Edit, Finding, Fix, Span
 from shapecheck.project.files import Sources
-from shapecheck.reporting.fixes.outline import Outline, root_name
-from shapecheck.reporting.fixes.writes import Fate, fate, uses
+from shapecheck.reporting.fixes.operands import Operands
+from shapecheck.reporting.fixes.outline import Outline
+from shapecheck.reporting.fixes.sharing import Sharing
+from shapecheck.reporting.fixes.variables import Variables
 from shapecheck.syntax.errors import SourceError
 
 # Wherever the old call works, the new one gives the same result.
 _VIEWS = {"view": "reshape", "view_as": "reshape_as"}
 _PRODUCTS = {"mm": "matmul", "bmm": "matmul", "dot": "matmul", "mv": "matmul"}
-_CALLER_NOTE = "called from here"  # these notes come innermost first
 _KEYWORDS = {"size": "shape", "mat2": "other", "tensor": "other", "vec": "other"}
 
 
 class Renamer:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, files: Collection[str]) -> None:
         self._outline = cache(lambda path: Outline(path, sources.content(path)))
+        self._is_imported = cache(partial(_is_imported, sources, files))
 
     def fix(self, finding: Finding) -> Fix | None:
         try:
@@ -36,7 +42,8 @@ class Renamer:
             return None
         old = call.func.attr.value
         new = (_VIEWS | _PRODUCTS).get(old)
-        if new is None or finding.rename not in (new, new.removesuffix("_as")):
+        proposed = (finding.rename or "").removesuffix(GUESSED)
+        if new is None or proposed not in (new, new.removesuffix("_as")):
             return None
         if not _is_torch_call(outline, call, call.func):
             return None
@@ -47,22 +54,40 @@ class Renamer:
                 renamed.append((argument.keyword, _KEYWORDS[argument.keyword.value]))
         edits = tuple(_edit(outline.spans[name], text) for name, text in renamed)
 
-        doubt = None
-        if _is_redefined(outline, old) or any(argument.star == "**" for argument in call.args):
-            doubt = f"if this is torch's own {old}"
-        elif old in _VIEWS and self._relies_on_sharing(finding, outline, call):
-            doubt = "which copies, so that writes are not shared"
+        doubt = self._doubt(finding, outline, call, call.func)
         message = f"Replace {old} with {new}" + (f", {doubt}" if doubt else "")
         return Fix(message=message, edits=edits, safe=doubt is None)
 
-    def _relies_on_sharing(self, finding: Finding, outline: Outline, call: cst.Call) -> bool:
-        result = fate(outline, call)
-        for note in finding.notes:
-            if result is Fate.RETURNED and note.message == _CALLER_NOTE:
-                file = self._outline(note.path)
-                if caller := file.call_at(note):
-                    result = fate(file, caller)
-        return result is Fate.WRITTEN or _base_is_written_later(outline, call)
+    def _doubt(
+        self, finding: Finding, outline: Outline, call: cst.Call, callee: cst.Attribute
+    ) -> str | None:
+        old = callee.attr.value
+        variables = Variables(outline, partial(self._is_imported, finding.path))
+        operands = Operands(outline, variables)
+        if outline.redefines(old) or any(argument.star == "**" for argument in call.args):
+            return f"if this is torch's own {old}"
+        if old == "dot" and outline.dotted(callee.value) != "torch":
+            return None if operands.is_tensor(callee.value) else "if this is never a NumPy array"
+        if old in _PRODUCTS:
+            return None
+        if (finding.rename or "").endswith(GUESSED):
+            return "if the axes are in the order that the new shape needs"
+        match call.args:
+            case [cst.Arg(star="") as only] if old == "view" and not operands.is_shape(only.value):
+                return "if this is never given a dtype"
+        if not Sharing(outline, variables, call).is_unobservable():
+            return "which copies, so that writes are not shared"
+        return None
+
+
+def _is_imported(sources: Sources, files: Collection[str], path: str) -> bool:
+    """Whether another file may import this one, and so get at its global variables."""
+    file = PurePath(path)
+    stem = file.parent.name if file.stem == "__init__" else file.stem
+    name = re.escape(stem)
+    statement = re.compile(rf"\bfrom +[\w.]*\b{name}\b|\bimport\b(?:\s*\([^)]*?|.*?)\b{name}\b")
+    texts = (text for other in files if other != path for text in sources.texts(other).values())
+    return any(stem in text and statement.search(text) for text in texts)
 
 
 def _edit(span: Span, text: str) -> Edit:
@@ -78,21 +103,3 @@ def _is_torch_call(outline: Outline, call: cst.Call, callee: cst.Attribute) -> b
     if isinstance(callee.value, cst.Name) and outline.imports.get(callee.value.value) == "torch":
         return True
     return len(operands) == 1 and not operands[0].star
-
-
-def _is_redefined(outline: Outline, method: str) -> bool:
-    attributes = (outline.parents[name] for name in outline.names[method])
-    return method in outline.functions or any(
-        isinstance(attribute, cst.Attribute)
-        and isinstance(outline.parents[attribute], cst.AssignTarget)
-        for attribute in attributes
-    )
-
-
-def _base_is_written_later(outline: Outline, call: cst.Call) -> bool:
-    """A view would show such a write, and a copy would not."""
-    base = root_name(call)
-    if base is None or base.value == "self" or base.value in outline.imports:
-        return False
-    later = (use for use in uses(outline, base) if outline.spans[use] > outline.spans[base])
-    return any(fate(outline, use) is Fate.WRITTEN for use in later)

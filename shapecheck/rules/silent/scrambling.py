@@ -47,7 +47,7 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
         return  # learned values have no order to lose
     if min(input.rank or 0, result.rank or 0) < 2 or max(input.ndim, result.ndim) < 3:
         return
-    exact = _exact_divisions(result.shape)
+    exact = exact_divisions(result.shape)
     old, new = _plural_sizes(input, exact), _plural_sizes(result, exact)
     moved = next((size for size in old if _has_moved(size, old, new)), None)
     if moved is None or _is_regrouping(old, new) or _may_be_shift(input, old, new):
@@ -67,7 +67,7 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
     warn(ViolationError(codes.SCRAMBLED_AXES, message, advice))
 
 
-def _exact_divisions(shape: Shape) -> dict[Symbol, Size]:
+def exact_divisions(shape: Shape) -> dict[Symbol, Size]:
     """Take `width // heads` to leave no remainder, so that an inferred size simplifies."""
     multiples = {}
     for size in map(resolve, shape):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapecheck.findings import codes
+from shapecheck.findings.analysis import GUESSED
 from shapecheck.rules.along import Dim, place_of, replace_axis, size_along
 from shapecheck.rules.memory_formats import layout_of_copy
 from shapecheck.rules.registry import Form, rule
@@ -15,6 +16,7 @@ from shapecheck.rules.require import (
     require_min_rank,
     warn,
 )
+from shapecheck.rules.views.intent import Fit, fit
 from shapecheck.rules.views.strides import NoView, Transposed, storage_order, view_strides
 from shapecheck.rules.views.targets import (
     fitted_dims,
@@ -146,24 +148,30 @@ def _viewed(input: Tensor, dims: Dims, replacement: str) -> Tensor:
     layout = input.layout
     if lead or not layout.options:
         if isinstance(layout, Transposed) and not lead and len(shape) < layout.least_axes:
-            warn(_stride_violation(input, replacement))
+            warn(_stride_violation(input, shape, replacement))
         return _same_elements(input, dims, _kept_if_contiguous(input))
     found = [view_strides(input.shape, strides, shape) for strides in layout.options]
     if all(option in (NoView.IMPOSSIBLE, NoView.UNLIKELY) for option in found):
         if not layout.assumed and NoView.UNLIKELY not in found:
-            raise _stride_violation(input, replacement)
-        warn(_stride_violation(input, replacement))
+            raise _stride_violation(input, shape, replacement)
+        warn(_stride_violation(input, shape, replacement))
     is_open = NoView.UNDECIDED in found or NoView.UNLIKELY in found
     options = [] if is_open else [option for option in found if not isinstance(option, NoView)]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=layout.assumed))
 
 
-def _stride_violation(input: Tensor, replacement: str) -> ViolationError:
+def _stride_violation(input: Tensor, target: Shape, replacement: str) -> ViolationError:
     cause, details = "are out of order in memory", []
+    advice = f"use .{replacement}, which copies when it must"
+    as_it_stands = Fit.MIXES if input.rank is None else fit(input.shape, target)
+    is_certain = len(target) == 1 or as_it_stands > Fit.MIXES
+    rename: str | None = replacement.partition("(")[0] + ("" if is_certain else GUESSED)
     for strides in input.stride_options[:1]:
         described = f"{input.name} is {show_dims(input.dims)}"
         if (order := storage_order(input.shape, strides)) is not None:
             details.append(f"{described}, stored as {show_dims(order)}")
+            if fit(order, target) > as_it_stands:
+                advice, rename = _missing_permute(input, order, target), None
         else:
             cause = "repeat elements" if 0 in strides else "are not evenly spaced in memory"
             details.append(f"{described}, with strides {show_dims(strides)}")
@@ -172,9 +180,16 @@ def _stride_violation(input: Tensor, replacement: str) -> ViolationError:
     return ViolationError(
         codes.VIEW_STRIDES,
         f"view cannot merge axes of {input.name if input.rank is None else input} that {cause}",
-        f"use .{replacement}, which copies when it must",
+        advice,
         details=details,
-        rename=replacement.partition("(")[0],
+        rename=rename,
+    )
+
+
+def _missing_permute(input: Tensor, order: Shape, target: Shape) -> str:
+    return (
+        f"a permute seems to be missing: {show_dims(target)} fits the stored order "
+        f"{show_dims(order)}, and reshape would fill it from {show_dims(input.dims)}"
     )
 
 
