@@ -5,8 +5,8 @@ import random
 import pytest
 
 from shapecheck import Settings, check_source
-from shapecheck.interpreter import entries  # noqa: F401 (it registers the built-ins)
-from shapecheck.interpreter.natives.table import CLASSES, NATIVES
+from shapecheck.interpreter.scenarios import entries  # noqa: F401 (it registers the built-ins)
+from shapecheck.interpreter.values.table import CLASSES, NATIVES
 
 FUNCTIONS = sorted(name for name in NATIVES if not name.startswith("_") and "Error" not in name)
 METHODS = sorted({"_asdict", "_replace", *(name for cls in CLASSES.values() for name in cls.cells)})

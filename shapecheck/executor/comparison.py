@@ -16,8 +16,8 @@ from shapecheck.executor.disguise import Disguise
 from shapecheck.executor.real import Execution, module_source
 from shapecheck.executor.references import values_differ
 from shapecheck.findings.analysis import Failure
-from shapecheck.interpreter.entries import evaluate
-from shapecheck.interpreter.sources import Loader, SourceModule
+from shapecheck.interpreter.scenarios.entries import evaluate
+from shapecheck.interpreter.values.sources import Loader, SourceModule
 from shapecheck.project.snippets import snippet
 from shapecheck.rules.apply import apply_rules
 from shapecheck.rules.registry import all_rules

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from shapecheck.findings.analysis import Analysis, Binding, Site
 from shapecheck.findings.finding import NamedShapes, Span
-from shapecheck.interpreter.sources import InternalError, Options, SourceModule
+from shapecheck.interpreter.values.sources import InternalError, Options, SourceModule
 from shapecheck.project.files import Sources
 from shapecheck.project.loader import ProjectLoader
 from shapecheck.project.relevance import files_without_tensors, names_a_library
@@ -74,7 +74,7 @@ class Analyzer:
 
     def _analysis(self, entry: SourceModule) -> Analysis:
         with collector_paused():
-            from shapecheck.interpreter.entries import analyze
+            from shapecheck.interpreter.scenarios.entries import analyze
 
         shapes = self.task.shapes
         options = Options(

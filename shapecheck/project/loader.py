@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-from shapecheck.interpreter.sources import SourceModule
+from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.project.files import Sources
 from shapecheck.project.search import Finder, Location, SearchSettings
 from shapecheck.project.trees import Trees

@@ -8,12 +8,12 @@ import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from shapecheck.interpreter.libraries import TENSOR_LIBRARIES
 from shapecheck.project.search import Finder, Location
 from shapecheck.syntax.errors import SourceError
 from shapecheck.syntax.limits import check_limits
 from shapecheck.syntax.native import parse_natively
 
-_LIBRARIES = ("torch", "numpy", "einops", "jaxtyping")
 _METHOD_CALL = re.compile(r"\.(\w+)\s*\(")
 _MOST_FILES_SEARCHED = 200  # beyond this, analysing the file is the cheaper way to know
 
@@ -22,7 +22,7 @@ _Import = tuple[int, tuple[str, ...]]  # leading dots, and the names after them
 
 def names_a_library(text: str | None) -> bool:
     """Also true where there is no plain text to go by."""
-    return text is None or any(library in text for library in _LIBRARIES)
+    return text is None or any(library in text for library in TENSOR_LIBRARIES)
 
 
 def files_without_tensors(finder: Finder) -> list[str] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck.findings.finding import Span
-from shapecheck.interpreter.sources import Loader, SourceModule
+from shapecheck.interpreter.values.sources import Loader, SourceModule
 from shapecheck.project.files import Sources
 from shapecheck.project.loader import ProjectLoader
 from shapecheck.project.search import Finder, SearchSettings

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from shapecheck.findings.codes import OVER_LIMIT
 from shapecheck.findings.finding import Span
-from shapecheck.interpreter.sources import SourceModule
+from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.project.cache import Cache
 from shapecheck.project.files import Sources
 from shapecheck.syntax.errors import Problem, SourceError

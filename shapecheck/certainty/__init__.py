@@ -1,0 +1,1 @@
+"""Why something is believed, and why something is not known."""

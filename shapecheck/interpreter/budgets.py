@@ -1,0 +1,34 @@
+"""Every allowance of steps. Steps are counted, never seconds, so all machines agree."""
+
+# A file's top level.
+STEPS_FOR_TOP_LEVEL = 600_000
+STEPS_BEFORE_TENSORS = 100_000  # the rest is earned by making tensors
+STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load lazily
+STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
+
+# A function without parameters is a script, and a file of tests has hundreds.
+STEPS_PER_SCRIPT = 100_000
+STEPS_FOR_ALL_SCRIPTS = 250_000
+LEAST_STEPS_PER_SCRIPT = 2_000
+
+# Code that nobody calls.
+STEPS_PER_CLASS = 700
+STEPS_PER_FUNCTION = 400
+STEPS_WITHOUT_SHAPES = 200
+SPARE_STEPS = 16_000
+STEPS_PER_NODE = 5
+
+# Tensor operations cost steps, and earn some.
+STEPS_PER_OPERATION = 6
+STEPS_EARNED = 50
+STEPS_EARNED_BY_A_SCRIPT = 2_000
+STEPS_FOR_NEW_GROUND = 30  # so that the budget grows with what is checked
+
+# Imported names and decorators.
+STEPS_PER_BINDING = 40_000
+STEPS_FOR_ALL_BINDINGS = 1_000_000
+STEPS_PER_DECORATOR = 8_000
+
+# Loops.
+STEPS_TO_UNROLL = 6_000  # for a loop that only counts, outside a constructor
+STEPS_TO_UNROLL_OBJECTS = 400_000

@@ -1,0 +1,1 @@
+"""Conditions, and the paths that they open and join."""

@@ -1,0 +1,90 @@
+"""Names in libraries that are modelled and never read: by a rule, natively or in the prelude."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from shapecheck.interpreter.imports import modules
+from shapecheck.interpreter.libraries import SYNONYMS
+from shapecheck.interpreter.objects import tensor_calls
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
+from shapecheck.interpreter.values.table import NATIVES
+from shapecheck.rules.registry import Form, all_rules
+from shapecheck.tensors.dtypes import BY_NAME, MemoryFormat
+from shapecheck.tensors.unknowns import Unknown
+
+MAX_PATH_PARTS = 8
+
+
+def resolve(run: Run, dotted: str) -> Value:
+    value = known(run, dotted)
+    if value is MISSING:
+        too_long = dotted.count(".") > MAX_PATH_PARTS
+        value = run.imports.library[dotted] = External(
+            SYNONYMS.get(dotted, dotted), is_result=too_long
+        )
+    return value
+
+
+def known(run: Run, dotted: str) -> Value:
+    if dotted in run.imports.library:
+        return run.imports.library[dotted]
+    path = dotted
+    while (owner := path.rpartition(".")[0]) in SYNONYMS or owner == "torch.nn.modules":
+        if path in SYNONYMS:
+            break
+        path = SYNONYMS.get(owner, "torch.nn") + path.removeprefix(owner)
+    value = _constants().get(path, MISSING)
+    if value is MISSING and path not in SYNONYMS:
+        value = _operator(run, path)
+    if value is MISSING and path not in SYNONYMS:
+        value = _from_prelude(run, path)
+    if value is not MISSING:
+        run.imports.library[dotted] = value
+    return value
+
+
+def attribute_of(frame: Frame, owner: External, name: str) -> Value:
+    if owner.is_result:
+        return External(owner.path, is_result=True)
+    dotted = f"{owner.path}.{name}"
+    return frame.run.imports.library.get(dotted) or resolve(frame.run, dotted)
+
+
+def note_replaced(run: Run, owner: str, name: str) -> None:
+    """Code patches a library. From now on, and on every path, that name means something unknown."""
+    run.imports.library[f"{owner}.{name}"] = Unknown()
+    if owner == "torch.Tensor":
+        run.imports.replaced_methods.add(f"Tensor.{name}")
+
+
+def _operator(run: Run, path: str) -> Value:
+    if not path.startswith(("torch.", "numpy.", "einops.", "_shapecheck.")):
+        return MISSING
+    name = path.removeprefix("torch.") if path.startswith("torch.Tensor.") else path
+    rules = all_rules().get(name)
+    if rules is None:
+        return MISSING
+    if rules[0].form is Form.ATTRIBUTE:
+        return MISSING if name != path else tensor_calls.constant(rules)
+    return Operator(name, rules)
+
+
+def _from_prelude(run: Run, path: str) -> Value:
+    owner, _, name = path.rpartition(".")
+    module = modules.module_for(run, run.loader.prelude(owner)) if owner else MISSING
+    if module is MISSING or name not in modules.index_of(module.source).binders:
+        return MISSING
+    value = modules.attribute_of(run, module, name)
+    return MISSING if isinstance(value, ModuleValue) else value
+
+
+@cache
+def _constants() -> dict[str, Value]:
+    return {
+        **NATIVES,
+        **{f"torch.{name}": dtype for name, dtype in BY_NAME.items()},
+        **{f"torch.{layout.value}": layout for layout in MemoryFormat},
+    }

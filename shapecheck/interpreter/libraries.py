@@ -1,0 +1,79 @@
+"""One declaration for each library that is modelled, by rules, natively or in the prelude."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Library:
+    """`roots` are never read from the environment: a name in them that no model has is unknown.
+
+    A root may be a part of a package, such as `torchvision.datasets`, and the rest is then read.
+    """
+
+    roots: str  # dotted names, with spaces between them
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # other spellings of its modules
+    only_reads: bool = False  # its functions leave the objects that they are given as they are
+    has_tensors: bool = False  # a file that names it may have something to check
+
+
+_CHANGING_MODULES = {"argparse", "bisect", "heapq", "operator"}
+_LAYER_MODULES = (
+    "activation batchnorm container conv dropout flatten instancenorm linear loss module "
+    "normalization padding pooling rnn sparse transformer upsampling utils"
+)
+
+LIBRARIES = (
+    Library("_shapecheck"),
+    Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
+    Library(" ".join(_CHANGING_MODULES)),
+    Library("typing_extensions", {"typing_extensions": "typing"}),
+    Library("packaging pkg_resources"),  # costly to follow, and versions differ by machine anyway
+    Library(
+        "torch",
+        {
+            "torch.functional.F": "torch.nn.functional",
+            "torch.functional": "torch",
+            "torch.nn.functional.torch": "torch",
+            "torch.nn.parameter": "torch.nn",
+            "torch.nn.parallel": "torch.nn",
+            "torch.nn.DistributedDataParallel": "torch.nn.DataParallel",
+            "torch.utils.data.dataloader": "torch.utils.data",
+            "torch.utils.data.dataset": "torch.utils.data",
+            **{f"torch.nn.modules.{name}": "torch.nn" for name in _LAYER_MODULES.split()},
+        },
+        only_reads=True,
+        has_tensors=True,
+    ),
+    Library("torchvision.datasets torchvision.transforms"),
+    Library("numpy", only_reads=True, has_tensors=True),
+    Library("einops", {"einops.einops": "einops"}, only_reads=True, has_tensors=True),
+    Library("jaxtyping", has_tensors=True),
+    Library("PIL"),
+    Library("tqdm", only_reads=True),
+    Library("matplotlib", only_reads=True),
+)
+
+_BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.split()}
+
+SYNONYMS = {name: meant for library in LIBRARIES for name, meant in library.synonyms.items()}
+TENSOR_LIBRARIES = tuple(root for root, library in _BY_ROOT.items() if library.has_tensors)
+
+
+def library_of(dotted: str) -> Library | None:
+    """The library with the longest root that holds this name."""
+    while dotted and dotted not in _BY_ROOT:
+        dotted = dotted.rpartition(".")[0]
+    return _BY_ROOT.get(dotted)
+
+
+def is_modelled(dotted: str) -> bool:
+    return library_of(dotted) is not None
+
+
+def only_reads(dotted: str) -> bool:
+    library = library_of(dotted)
+    return library is not None and library.only_reads

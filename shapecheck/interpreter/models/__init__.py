@@ -1,0 +1,1 @@
+"""Built-ins and library functions that cannot be written in the prelude."""

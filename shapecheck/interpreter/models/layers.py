@@ -1,0 +1,245 @@
+"""Walks over a module's layers and tensors, which would be too slow in the prelude."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from shapecheck.interpreter.flow.conditions import settle
+from shapecheck.interpreter.flow.joins import Joiner, any_of
+from shapecheck.interpreter.objects import attributes, calls, iteration, tensor_calls
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    OPEN,
+    Bound,
+    Choice,
+    ClassValue,
+    DictValue,
+    FunctionValue,
+    Instance,
+    Items,
+    ListValue,
+    Value,
+    payload_of,
+    queries,
+)
+from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.interpreter.values.table import native
+from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import ANY_DTYPE, Kind, of_kind
+from shapecheck.tensors.tensor import Tensor, unknown_tensor
+from shapecheck.tensors.unknowns import Many, Unknown
+
+Member = tuple[Value, Value, bool]  # its name, itself, and whether it is surely there
+
+_CHANGING_CALLS = frozenset(
+    (
+        "add_module bfloat16 double eval half register_buffer register_forward_hook "
+        "register_forward_pre_hook register_parameter setattr to train"
+    ).split()
+)
+_LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
+
+
+def is_layer_class(cls: ClassValue) -> bool:
+    return any(
+        base.name == "Module" and base.module is not None and base.module.source.is_prelude
+        for base in cls.mro
+    )
+
+
+def is_layer(value: Value) -> bool:
+    return type(value) is Instance and is_layer_class(value.cls)
+
+
+def _members(frame: Frame, layer: Instance) -> Iterator[Member]:
+    """What a layer holds. An unknown in a container stands for further layers."""
+    listed, names = layer.cells.get("_members"), layer.cells.get("_names")
+    if type(listed) is ListValue and type(names) is ListValue:
+        is_aligned = True
+        for place, item in enumerate(listed.items):
+            is_aligned = is_aligned and not isinstance(item, Many) and place < len(names.items)
+            name = (names.items[place] or str(place)) if is_aligned else Unknown()
+            element = item.element() if isinstance(item, Many) else item
+            yield from _possible(frame, name, element, not isinstance(item, Many))
+    for name, value in list(layer.cells.items()):
+        if name == OPEN:
+            yield Unknown(), Unknown(), False
+        elif type(value) in (Instance, Tensor) or isinstance(value, Unknown):
+            for member in _possible(frame, name, value, True):
+                if not isinstance(member[1], Unknown) or _is_called(layer.cls, name):
+                    yield member
+
+
+def _is_called(cls: ClassValue, name: str) -> bool:
+    """Whether an attribute of unknown value is used as a layer is."""
+    return any(
+        base.name == "ModuleDict"
+        if base.module.source.is_prelude
+        else name in queries.attributes_called(base.module.source, base.node)
+        for base in cls.mro
+        if base.module is not None and base.node is not None
+    )
+
+
+def _possible(frame: Frame, name: Value, value: Value, surely: bool) -> Iterator[Member]:
+    value = settle(frame.run, value)
+    if type(value) is Choice:
+        yield from _possible(frame, name, value.yes, False)
+        yield from _possible(frame, name, value.no, False)
+    else:
+        yield name, value, surely and not isinstance(value, Unknown)
+
+
+def _walk(frame: Frame, layer: Instance, recurse: bool, seen: set[int]) -> Iterator[Member]:
+    frame.run.budget.spend(1)
+    for name, value, surely in _members(frame, layer):
+        if id(value) not in seen:
+            seen.add(id(value))
+            yield name, value, surely
+            if recurse and is_layer(value):
+                for inner, member, also in _walk(frame, value, recurse, seen):
+                    is_text = type(name) is str and type(inner) is str
+                    yield f"{name}.{inner}" if is_text else Unknown(), member, surely and also
+
+
+def _pairs(frame: Frame, members: list[Member]) -> Items:
+    pairs: list[Value] = []
+    for name, value, surely in members:
+        if surely:
+            pairs.append((name, value))
+        elif not isinstance(value, Unknown):
+            pairs.append(Many(any_of(frame.run, [(name, value)]), conditional=True))
+        elif not pairs or pairs[-1] is not _UNKNOWN_PAIRS:
+            pairs.append(_UNKNOWN_PAIRS)
+    return tuple(pairs)
+
+
+_UNKNOWN_PAIRS = Many(lambda: (Unknown(), Unknown()), conditional=True)
+
+
+@native("_shapecheck.named_layers")
+def _named_layers(frame: Frame, layer: Value, recurse: Value) -> Value:
+    if type(layer) is not Instance:
+        return Unknown()
+    found = _walk(frame, layer, recurse is True, {id(layer)})
+    return _pairs(frame, [m for m in found if is_layer(m[1]) or isinstance(m[1], Unknown)])
+
+
+@native("_shapecheck.some_parameter")
+def _some_parameter(frame: Frame, layer: Value) -> Value:
+    """A tensor of unknown shape, with a dtype that fits each of the layer's floating tensors."""
+    if type(layer) is not Instance:
+        return Unknown()
+    tensors = (m[1] for m in _walk(frame, layer, True, set()) if type(m[1]) is Tensor)
+    first = next((tensor for tensor in tensors if tensor.is_registered), None)
+    dtype = frame.run.current(first).dtype if first else ANY_DTYPE
+    stand_in = unknown_tensor(of_kind(dtype.kind) if dtype.kind is Kind.FLOAT else ANY_DTYPE)
+    frame.run.tensors.stand_ins[stand_in] = partial(_replace_data, layer)
+    return stand_in
+
+
+@native("_shapecheck.some_tensor")
+def _some_tensor(frame: Frame, layer: Value) -> Value:
+    stand_in = unknown_tensor()
+    frame.run.tensors.stand_ins[stand_in] = partial(_replace_data, layer)
+    return stand_in
+
+
+def _replace_data(layer: Value, frame: Frame, old: Tensor, new: Tensor) -> None:
+    """Any of a layer's tensors got new data, and loses whatever that did not keep."""
+    if old.dims != new.dims:
+        _forget_tensors(frame, layer)
+    elif old.dtype is not new.dtype and type(layer) is Instance:
+        calls.call_method(frame, layer, "_lose_dtype")
+
+
+def _forget_tensors(frame: Frame, layer: Value) -> None:
+    for _, tensor, _ in list(_walk(frame, layer, True, set())) if type(layer) is Instance else ():
+        if type(tensor) is Tensor:
+            frame.run.heap.write(frame.run.tensors.replaced, tensor, unknown_tensor())
+
+
+@native("torch.nn.utils.vector_to_parameters")
+def _vector_to_parameters(frame: Frame, vec: Value, parameters: Value) -> None:
+    dtype = attributes.get(frame, vec, "dtype")
+    for item in iteration.consume(frame, parameters):
+        tensor = item.element() if isinstance(item, Many) else item
+        if type(tensor) is Tensor:
+            data = tensor_calls.by_name(frame, "Tensor.to", tensor, dtype)
+            tensor_calls.store_attribute(frame, tensor, "data", data)
+
+
+@native("_shapecheck.load_state")
+def _load_state(frame: Frame, layer: Value) -> None:
+    """Loading raises unless the shapes agree, but a layer's own code may make them agree."""
+    frame.run.verdicts.hazards += 1
+    found = [member[1] for member in _walk(frame, layer, True, set())] if is_layer(layer) else []
+    for part in filter(is_layer, (layer, *found)):
+        if "_has_loading_hook" in part.cells or any(
+            type(part.cls.lookup(name)) is FunctionValue for name in _LOADING_METHODS
+        ):
+            _forget_tensors(frame, part)
+
+
+@native("_shapecheck.convert")
+def _convert(frame: Frame, layer: Value, function: Value) -> None:
+    """Apply a conversion in place to the floating parameters and buffers of a layer."""
+    run = frame.run
+    members = list(_walk(frame, layer, True, set())) if type(layer) is Instance else []
+    with run.verdicts.muted():
+        for _, tensor, _ in members:
+            old = run.current(tensor) if type(tensor) is Tensor else None
+            if old is not None and old.dtype.kind in (Kind.FLOAT, None) and not old.is_numpy:
+                new = calls.call(frame, function, [tensor], {})
+                new = new if type(new) is Tensor else unknown_tensor()
+                new.origin = old.origin
+                is_sure = tensor.is_registered and old.dtype.kind is Kind.FLOAT
+                run.heap.write(
+                    run.tensors.replaced, tensor, new if is_sure else Joiner(run).tensor(old, new)
+                )
+
+
+@native("_shapecheck.set_mode")
+def _set_mode(frame: Frame, layer: Value, mode: Value) -> None:
+    """As `Module.train`, which reaches each child through the child's own `train`."""
+    seen: set[int] = set()
+    pending = [layer] if type(layer) is Instance else []
+    while pending:
+        current = pending.pop()
+        frame.run.heap.write(current.cells, "training", mode)
+        for _, child, surely in _walk(frame, current, False, seen):
+            train = child.cls.lookup("train") if is_layer(child) else None
+            if type(train) is FunctionValue and not train.scope.module.source.is_prelude and surely:
+                calls.call_method(frame, child, "train", mode)
+            elif train is not None:
+                pending.append(child)
+
+
+@native("_shapecheck.is_lone_dict")
+def _is_lone_dict(frame: Frame, args: Value) -> bool:
+    return type(args) is tuple and len(args) == 1 and type(payload_of(args[0])) is DictValue
+
+
+@native("_shapecheck.is_device")
+def _is_device(frame: Frame, value: Value) -> bool:
+    return tensor_calls.is_device(settle(frame.run, value))
+
+
+@native("_shapecheck.only_initializes")
+def _only_initializes(frame: Frame, function: Value) -> bool:
+    """Whether a function for `Module.apply` changes no attribute, and so no shape or dtype."""
+    function = function.function if type(function) is Bound else function
+    if type(function) is not FunctionValue:
+        return False
+    return _changes_nothing(function.scope.module.source, function.node)
+
+
+@queries.kept
+def _changes_nothing(source: SourceModule, function: nodes.Function) -> bool:
+    called = (part for part in queries.walk(function.body) if isinstance(part, nodes.Call))
+    return _CHANGING_CALLS.isdisjoint(map(queries.last_name, called)) and not any(
+        isinstance(target, nodes.Attribute)
+        for statement in queries.statements_in(function.body)
+        for target in queries.targets_of(statement)
+    )

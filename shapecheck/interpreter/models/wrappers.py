@@ -1,0 +1,216 @@
+"""Functions that wrap, copy or pass on a value without changing what it computes."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from shapecheck.interpreter.models.layers import is_layer
+from shapecheck.interpreter.models.sequences import fold
+from shapecheck.interpreter.objects import attributes, calls, forgetting, iteration
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    Bound,
+    Choice,
+    DictValue,
+    External,
+    FunctionValue,
+    Instance,
+    ListValue,
+    Native,
+    Value,
+    has_runs,
+    queries,
+)
+from shapecheck.interpreter.values.table import NATIVES, native
+from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import ANY_FLOAT, Device, DType
+from shapecheck.tensors.facts import doubt
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Unknown
+
+_TRANSPARENT = (
+    "abc.abstractmethod functools.update_wrapper functools.total_ordering "
+    "jaxtyping.jaxtyped torch.compile torch.compiler.disable torch._dynamo.disable "
+    "torch.fx.wrap torch.jit.export torch.jit.ignore torch.jit.script torch.jit.script_if_tracing "
+    "torch.jit.script_method torch.jit.unused torch.nn.utils.spectral_norm "
+    "torch.nn.utils.weight_norm torch.nn.utils.parametrizations.spectral_norm "
+    "torch.nn.utils.parametrizations.weight_norm torch.autograd.Variable typing.final "
+    "torch.autograd.function.once_differentiable typing.no_type_check typing.overload "
+    "typing.override typing.runtime_checkable enum.unique"
+)
+
+_WATCHERS = frozenset({"datetime", "logger", "logging", "print", "time"})
+
+
+@native(_TRANSPARENT, takes_runs=True)
+def _same(frame: Frame, value: Value = None, /, *args: Value, **kwargs: Value) -> Value:
+    """Called with only settings, such a function returns a decorator."""
+    return IDENTITY if value is None else value
+
+
+IDENTITY = Native("identity", _same, takes_runs=True)
+
+
+@native("functools.wraps typing.dataclass_transform typing.deprecated", takes_runs=True)
+def _decorator(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return IDENTITY
+
+
+@native("functools.lru_cache")
+def _lru_cache(frame: Frame, maxsize: Value = None, typed: Value = False) -> Value:
+    return _cache(frame, maxsize) if type(maxsize) is FunctionValue else NATIVES["functools.cache"]
+
+
+@native("functools.cache")
+def _cache(frame: Frame, function: Value) -> Value:
+    """All callers share a result, so one that can be changed may have been."""
+
+    def cached(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+        result = calls.call(frame, function, list(args), kwargs)
+        forgetting.forget(frame.run, result)
+        return result
+
+    return Native("cached", cached, takes_runs=True)
+
+
+@native("typing.cast torch.jit.annotate")
+def _cast(frame: Frame, kind: Value, value: Value) -> Value:
+    return value
+
+
+@native("torch.device", takes_runs=True)
+def _device(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return Device()
+
+
+@native("torch.utils.checkpoint.checkpoint", takes_runs=True)
+def _checkpoint(frame: Frame, function: Value, /, *args: Value, **kwargs: Value) -> Value:
+    own = ("use_reentrant", "context_fn", "determinism_check", "debug", "preserve_rng_state")
+    return calls.call(
+        frame, function, list(args), {k: v for k, v in kwargs.items() if k not in own}
+    )
+
+
+@native("torch.utils.checkpoint.checkpoint_sequential")
+def _checkpoint_sequential(
+    frame: Frame, functions: Value, segments: Value, input: Value, *rest: Value, **options: Value
+) -> Value:
+    apply = Native("apply", lambda frame, value, function: calls.call(frame, function, [value], {}))
+    steps = iteration.items_of(frame, functions)
+    return Unknown() if has_runs(steps) else fold(frame, apply, steps, input)
+
+
+@native("torch.cuda.is_available")
+def _has_gpu(frame: Frame) -> Value:
+    """Whoever runs the code chooses the machine, so each answer is one that can happen."""
+    return frame.run.derive("not", frame.run.derive("no gpu"))
+
+
+@native("torch.cuda.device_count")
+def _gpu_count(frame: Frame) -> Value:
+    count = frame.run.derive("int", "gpus")
+    doubt(count.as_size())
+    return count
+
+
+@native("contextlib.contextmanager")
+def _contextmanager(frame: Frame, function: Value) -> Value:
+    """A manager that only times or logs its block neither changes nor swallows anything."""
+    if type(function) is not FunctionValue:
+        return Unknown()
+    parts = list(queries.walk(function.node.body))
+    if "set_default_dtype" in map(queries.last_name, parts):
+        return Native("manager", _blur_default_dtype, takes_runs=True)
+    for part in parts:
+        if (
+            isinstance(part, nodes.With | nodes.Declare | nodes.Return)
+            or (isinstance(part, nodes.Try) and part.handlers)
+            or (isinstance(part, nodes.Call) and queries.root_name(part.function) not in _WATCHERS)
+        ):
+            return Unknown()
+    statements = queries.statements_in(function.node.body)
+    if any(True for statement in statements for _ in queries.changed_objects(statement)):
+        return Unknown()
+    return External("builtins.manager", is_result=True)
+
+
+def _blur_default_dtype(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    frame.run.learn(DType, ANY_FLOAT)
+    return Unknown()
+
+
+@native("torch.nn.utils.parametrize.register_parametrization")
+def _parametrize(
+    frame: Frame,
+    module: Value,
+    tensor_name: Value,
+    parametrization: Value,
+    *,
+    unsafe: Value = False,
+) -> Value:
+    """Only an unsafe parametrization may change the tensor's shape or dtype."""
+    if unsafe is not False and type(tensor_name) is str:
+        attributes.store(frame, module, tensor_name, Unknown())
+    return module
+
+
+def _switched_off(frame: Frame, /, *args: Value) -> bool:
+    return False
+
+
+# Code is checked as it runs eagerly.
+for _name in (
+    "jit.is_scripting jit.is_tracing compiler.is_compiling compiler.is_exporting "
+    "_dynamo.is_compiling onnx.is_in_onnx_export _C._get_tracing_state "
+    "overrides.has_torch_function overrides.has_torch_function_variadic"
+).split():
+    NATIVES[f"torch.{_name}"] = Native(_name, _switched_off)
+
+
+@native("copy.copy")
+def _copy(frame: Frame, value: Value) -> Value:
+    if is_layer(value):  # the copy shares the tables of layers and parameters, but no more
+        forgetting.forget(frame.run, value)
+    return _copied(frame, value, None)
+
+
+@native("copy.deepcopy")
+def _deepcopy(frame: Frame, value: Value, memo: Value = None) -> Value:
+    return _copied(frame, value, {})
+
+
+def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
+    """A copy, which is deep if there is a memo of what has been copied so far."""
+    run = frame.run
+
+    def inner(part: Value) -> Value:
+        return part if memo is None else _copied(frame, part, memo)
+
+    if type(value) is Tensor:
+        tensor = run.current(value).copy()
+        tensor.is_registered, tensor.origin = value.is_registered, value.origin
+        return tensor
+    if type(value) is tuple:
+        return tuple(map(inner, value))
+    if type(value) is Bound:
+        return Bound(value.function, inner(value.receiver))
+    if type(value) is Choice:
+        return Choice(
+            value.condition, _copied(frame, value.yes, memo), _copied(frame, value.no, memo)
+        )
+    if not isinstance(value, ListValue | DictValue | Instance) or _is_enum_member(value):
+        return value
+    if memo is not None and id(value) in memo:
+        return memo[id(value)]
+    run.budget.spend(1 + len(value.cells) // 4)
+    copy: Value = dataclasses.replace(value, cells=run.heap.new_cells(value.cells.role))
+    if memo is not None:
+        memo[id(value)] = copy
+    copy.cells.update({key: inner(item) for key, item in value.cells.items()})
+    if type(value) is Instance:
+        copy.payload = _copied(frame, value.payload, memo)
+    return copy
+
+
+def _is_enum_member(value: Value) -> bool:
+    return type(value) is Instance and "_members_" in value.cls.cells

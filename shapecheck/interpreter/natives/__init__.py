@@ -1,1 +1,0 @@
-"""Python's built-ins and the parts of its standard library that models are written with."""

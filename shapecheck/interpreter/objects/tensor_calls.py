@@ -1,0 +1,263 @@
+"""Handing calls to the rules, and taking their results back. No operator is known by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from shapecheck.certainty import conventions
+from shapecheck.findings.analysis import Site
+from shapecheck.interpreter import budgets
+from shapecheck.interpreter.flow.conditions import settle
+from shapecheck.interpreter.objects import calls, iteration
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    CONSTANT_TYPES,
+    MISSING,
+    OPEN,
+    Bound,
+    Choice,
+    ClassValue,
+    External,
+    Instance,
+    Keywords,
+    ListValue,
+    Operator,
+    Value,
+)
+from shapecheck.interpreter.verdicts import failures
+from shapecheck.rules.apply import Outcome, apply_rules, undecided
+from shapecheck.rules.conversions import MAY_RETURN_INPUT
+from shapecheck.rules.registry import Form, Rule, all_rules
+from shapecheck.rules.require import ViolationError
+from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
+from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
+from shapecheck.tensors.layout import OPAQUE
+from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims, tensor_behind, unknown_tensor
+from shapecheck.tensors.unknowns import Many, Unknown
+
+MAX_NESTING = 8
+
+_AS_THEY_ARE = CONSTANT_TYPES | {Poly, DType, Device, MemoryFormat, range}
+_HOST_CLASSES = {"float": float, "int": int, "bool": bool}
+
+
+class Origin(NamedTuple):
+    """Where a tensor got its shape or dtype, and by which operator."""
+
+    site: Site
+    operator: str
+    source: Origin | None = None  # of the operand that it was made from
+    keeps_shape: bool = False  # only the dtype changed here
+
+
+def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
+    full = f"ndarray.{name}" if tensor.is_numpy else f"Tensor.{name}"
+    rules = all_rules().get(full)
+    if rules is None or full in frame.run.imports.replaced_methods:
+        frame.run.tensors.forget_elements()  # the method may write, as NumPy's `sort` does
+        return External(f"{'numpy' if tensor.is_numpy else 'torch'}.{full}", is_result=True)
+    if rules[0].form is Form.ATTRIBUTE:
+        return apply(frame, full, rules, [tensor], {})
+    return Bound(Operator(full, rules), tensor)
+
+
+def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> None:
+    if name in ("data", "shape", "dtype"):
+        value = _lower(frame, value)
+        is_tensor = name == "data" and type(value) is Tensor
+        replacement = value.copy() if is_tensor else unknown_tensor()
+        replacement.is_numpy = tensor.is_numpy
+        if tensor in frame.run.tensors.stand_ins:
+            old = frame.run.current(tensor)
+            frame.run.tensors.stand_ins[tensor](frame, old, replacement)
+        frame.run.heap.write(frame.run.tensors.replaced, tensor, replacement)
+
+
+def constant(rules: Sequence[Rule]) -> Value:
+    return apply_rules(rules, [], {}).result
+
+
+def by_name(frame: Frame, name: str, *args: Value) -> Value:
+    rules = all_rules().get(name)
+    return Unknown() if rules is None else apply(frame, name, rules, list(args), {})
+
+
+def special(frame: Frame, method: str, *args: Value) -> Value:
+    """Apply one of Python's operators. It is NumPy's unless some operand is a torch tensor."""
+    tensors = [arg for arg in args if type(arg) is Tensor]
+    deciding = tensors[:1] if method.endswith("item__") else tensors
+    is_numpy = bool(deciding) and all(tensor.is_numpy for tensor in deciding)
+    return by_name(frame, f"{'ndarray' if is_numpy else 'Tensor'}.{method}", *args)
+
+
+def apply(
+    frame: Frame, name: str, rules: Sequence[Rule], args: list[Value], kwargs: Keywords
+) -> Value:
+    run = frame.run
+    run.budget.spend(budgets.STEPS_PER_OPERATION)
+    run.tensors.operations += 1
+    values = [arg if type(arg) in _AS_THEY_ARE else _lower(frame, arg) for arg in args]
+    named = {key: _lower(frame, value) for key, value in kwargs.items()} if kwargs else {}
+    if OPEN in named:
+        return _lift(frame, name, undecided(rules, values).result, [])
+    run.frame = frame
+    try:
+        if name in FORESEEN:
+            foresee(name, values)
+        outcome = apply_rules(rules, values, named)
+        if name in WATCHED and outcome.decided:
+            watch(name, values, outcome.result)
+    except ViolationError as violation:
+        run.warnings.clear()
+        failures.report(frame, violation, "error", (name, values, named))
+        return Unknown()
+    operands = [value for value in values if type(value) is Tensor]
+    _keep_books(frame, (name, values, named), operands, outcome)
+    for value in outcome.proven:
+        run.heap.write(run.narrowed, value, tensor_behind(value))
+    if outcome.changed or rules[0].form is Form.IN_PLACE or name.endswith("__setitem__"):
+        return _after_writing(frame, name, outcome, [*args, *kwargs.values()])
+    result = _lift(frame, name, outcome.result, operands)
+    if name in MAY_RETURN_INPUT and type(result) is Tensor and args and type(args[0]) is Tensor:
+        run.tensors.aliases[result] = run.tensors.aliases.setdefault(args[0], [args[0]])
+        run.tensors.aliases[result].append(result)
+    return result
+
+
+def _keep_books(
+    frame: Frame, call: failures.Call, operands: list[Tensor], outcome: Outcome
+) -> None:
+    run, site = frame.run, frame.site
+    if not outcome.decided or any(tensor.rank is None for tensor in operands):
+        run.verdicts.hazards += 1
+        is_checked = False
+    else:
+        is_checked = True
+        run.verdicts.hazards += run.presumed
+    if run.budget.reserve and type(outcome.result) is Tensor and outcome.result.known_tail:
+        run.budget.earn(
+            budgets.STEPS_EARNED if run.exploration.has_begun else budgets.STEPS_EARNED_BY_A_SCRIPT
+        )
+    if run.warnings:
+        failures.report_warnings(frame, call)
+    elif site is not None and operands:
+        if not run.presumed and is_checked:
+            run.recorder.succeeded.add(site)
+        layout = getattr(outcome.result, "layout", OPAQUE)
+        if not layout.assumed and layout.options != ():
+            run.recorder.passed_with_known_layout.add(site)
+    if site is not None and site[0] == run.entry.path and (operands or not outcome.decided):
+        operations = run.recorder.operations
+        if is_checked and not operations.get(site[1]):
+            run.budget.steps += budgets.STEPS_FOR_NEW_GROUND
+        operations[site[1]] = is_checked or operations.get(site[1], False)
+
+
+def _after_writing(frame: Frame, name: str, outcome: Outcome, arguments: list[Value]) -> Value:
+    """Keep the identity of the tensors that an operation changed in place."""
+    run = frame.run
+    held = [part for value in arguments for part in (value if type(value) is tuple else (value,))]
+    identities = {run.current(t): t for t in held if type(t) is Tensor}
+    for old, new in outcome.changed:
+        target = identities.get(old, old)
+        if (new.dims, new.layout) != (old.dims, old.layout):
+            for alias in run.tensors.aliases.get(target, ()):
+                run.heap.write(run.tensors.replaced, alias, unknown_tensor())
+        run.heap.write(run.tensors.replaced, target, _lift(frame, name, new, [old]))
+    written = [old for old, _ in outcome.changed] or list(identities)[:1]
+    run.tensors.forget_elements()
+    if any(tensor.dtype.kind is not Kind.FLOAT for tensor in written):
+        for tensor in run.tensors.ranged:  # any of them may share its memory
+            tensor.values = None
+        run.tensors.ranged.clear()
+    result = outcome.result
+    return identities.get(result, result) if type(result) is Tensor else result
+
+
+def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
+    """An interpreter's value as the rules take it."""
+    run, kind = frame.run, type(value)
+    if kind in _AS_THEY_ARE:
+        return value
+    if kind is Tensor:
+        return run.current(value)
+    if isinstance(value, Unknown):
+        settled = settle(run, value)
+        if settled is not value:
+            return _lower(frame, settled, depth)
+        if kind is External and value.path == "torch.strided":
+            return None  # the layout that tensors have anyway
+        return Device() if is_device(value) else value
+    if depth > MAX_NESTING:
+        return Unknown()
+    if kind is Instance and value.payload is not None:
+        return _lower(frame, value.payload, depth + 1)
+    if kind is Instance and value.cls.lookup("__array__") is not MISSING and depth == 0:
+        return _lower(frame, calls.call_method(frame, value, "__array__"), 1)
+    if kind is TorchSize:
+        return TorchSize(resolve_dims(tuple(value)))
+    if isinstance(value, tuple) or kind is ListValue:
+        items = iteration.items_of(frame, value)
+        run.budget.spend(len(items) >> 3)
+        lowered = [i if type(i) in _AS_THEY_ARE else _lower(frame, i, depth + 1) for i in items]
+        return lowered if kind is ListValue else tuple(lowered)
+    if kind is slice:
+        return slice(*(_lower(frame, part) for part in (value.start, value.stop, value.step)))
+    if kind is ClassValue and value.name in _HOST_CLASSES and value.module is None:
+        return _HOST_CLASSES[value.name]
+    if kind is Operator and value.name.endswith("Tensor"):
+        return value.name  # as in `x.type(torch.FloatTensor)`
+    if kind is Many:
+        return Many(lambda: _lower(frame, value.element(), depth + 1), value.conditional)
+    return value if isinstance(value, Many) else Unknown()
+
+
+def is_device(value: Value) -> bool:
+    if type(value) is Choice:
+        return is_device(value.yes) and is_device(value.no)
+    if isinstance(value, Unknown):
+        return value.name is not None and conventions.is_device(value.name)
+    return type(value) is Device or (
+        type(value) is str and value.partition(":")[0] in ("cpu", "cuda", "mps", "xpu")
+    )
+
+
+def _lift(frame: Frame, name: str, result: Any, operands: list[Tensor]) -> Value:
+    """A rule's result as the interpreter's value. Each tensor in it is a new object."""
+    if type(result) is Tensor:
+        return _new_tensor(frame, name, result, operands)
+    if isinstance(result, dict):
+        return frame.run.heap.new_dict(result)
+    if isinstance(result, list):
+        return frame.run.heap.new_list(tuple(_lift(frame, name, item, operands) for item in result))
+    if isinstance(result, tuple) and type(result) is not TorchSize:
+        frame.run.budget.spend(len(result) >> 1)
+        items = [_lift(frame, name, item, operands) for item in result]
+        return tuple(items) if type(result) is tuple else type(result)(*items)
+    return result
+
+
+def _new_tensor(frame: Frame, name: str, result: Tensor, operands: list[Tensor]) -> Tensor:
+    run, site = frame.run, frame.site
+    tensor = result.copy()
+    tensor.is_registered = result.is_registered
+    if run.autocast and tensor.dtype in AUTOCAST:
+        tensor.dtype = ANY_FLOAT
+    if tensor.values:
+        run.tensors.ranged.append(tensor)
+    if result.elements:
+        tensor.elements = result.elements
+        run.tensors.listed.append(tensor)
+    if site is None:
+        return tensor
+    dims = tensor.dims
+    kept = [operand for operand in operands if operand.dims == dims]
+    here = Origin(site, name, (kept or operands)[0].origin if operands else None, bool(kept))
+    alike = (t for t in kept if t.origin and t.dtype is result.dtype)
+    tensor.origin = next((operand.origin for operand in alike), here)
+    if tensor.layout.options:
+        strided = (t.reordered_at for t in operands if t.reordered_at and t.layout.options)
+        tensor.reordered_at = next(strided, here)
+    return tensor

@@ -1,0 +1,119 @@
+"""Using an unknown value, which may be a tensor, an array or anything else until its use shows."""
+
+from __future__ import annotations
+
+from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.values import Derived, Keywords, Value, queries
+from shapecheck.rules.registry import all_rules
+from shapecheck.tensors.dtypes import ANY_DTYPE
+from shapecheck.tensors.tensor import Tensor, tensor_behind
+from shapecheck.tensors.unknowns import Unknown
+
+SHARED_ATTRIBUTES = frozenset({"shape", "ndim"})
+TORCH_ONLY_METHODS = frozenset(
+    (
+        "amax amin bmm chunk clamp contiguous dim expand_as index_select log_softmax "
+        "masked_fill masked_fill_ mm narrow new_empty new_full new_ones new_tensor new_zeros "
+        "numel permute relu repeat_interleave rsqrt scatter_ scatter_add scatter_add_ sigmoid "
+        "softmax topk type_as unbind unflatten unsqueeze unsqueeze_ view_as"
+    ).split()
+)
+# Once a value is known to have a shape, these show that it is no NumPy array.
+NOT_NUMPY_METHODS = frozenset(
+    (
+        "abs bool ceil clamp_max clamp_min clone cos cuda detach double exp expand float floor "
+        "gather half int log log1p long matmul neg norm pow reciprocal scatter sign sin size split "
+        "sqrt square t tanh to"
+    ).split()
+)
+TORCH_KEYWORDS = frozenset({"dim", "keepdim", "start_dim"})
+# Containers, batches and modules have these too.
+COMMON_METHODS = frozenset(
+    (
+        "add all any clone cpu cuda detach double float half max min mode sort split to type "
+        "unique values"
+    ).split()
+)
+
+
+def attribute_of(frame: Frame, owner: Unknown, name: str) -> Value:
+    run = frame.run
+    if name in SHARED_ATTRIBUTES and not owner.is_number:
+        return tensor_calls.attribute_of(frame, tensor_behind(owner), name)
+    label = f"{owner.name}.{name}" if owner.name else name if name == "device" else None
+    return run.derive("member", owner, name, run.unknowns.versions.get(owner, 0), name=label)
+
+
+def call_method(frame: Frame, method: Derived, args: list[Value], kwargs: Keywords) -> Value:
+    owner, name = method.operands[:2]
+    if name == "size" and owner.tensor is None and not _is_users_method(frame, name):
+        return _as_tensor(frame, owner, name, args, kwargs)
+    if _shows_tensor(frame, owner, name, args, kwargs):
+        frame.run.heap.write(frame.run.narrowed, owner, tensor_behind(owner))
+        return _as_tensor(frame, owner, name, args, kwargs)
+    if name == "reshape" and not _is_users_method(frame, name):
+        return array_like(_as_tensor(frame, owner, name, args, kwargs))
+    if name in ("to", "cuda", "cpu", "detach", "clone") and owner.from_caller:
+        return Unknown(owner.name, from_caller=True)
+    note_changed(frame.run, owner)
+    return forgetting.unknown_call(frame, method, args, kwargs)
+
+
+def array_like(result: Value) -> Value:
+    """A result that has this shape whether the operands were tensors or arrays."""
+    if type(result) is not Tensor:
+        return result
+    value = Unknown()
+    value.tensor = result.new(dtype=ANY_DTYPE, layout=result.layout)
+    value.tensor.reordered_at = result.reordered_at
+    return value
+
+
+def note_changed(run: Run, owner: Unknown) -> None:
+    """Attributes and items read from now on may differ from those read before."""
+    run.unknowns.versions[owner] = run.unknowns.versions.get(owner, 0) + 1
+
+
+def _as_tensor(
+    frame: Frame, owner: Unknown, name: str, args: list[Value], kwargs: Keywords
+) -> Value:
+    method = tensor_calls.attribute_of(frame, tensor_behind(owner), name)
+    return calls.call(frame, method, args, kwargs)
+
+
+def _is_users_method(frame: Frame, name: str) -> bool:
+    return name in queries.method_names(frame.module.source)
+
+
+def _shows_tensor(
+    frame: Frame, owner: Unknown, name: str, args: list[Value], kwargs: Keywords
+) -> bool:
+    if f"Tensor.{name}" not in all_rules() or owner.is_number:
+        return False
+    has_shape = owner.tensor is not None
+    if _is_users_method(frame, name) and not has_shape:
+        return False
+    if name in TORCH_ONLY_METHODS or not TORCH_KEYWORDS.isdisjoint(kwargs):
+        return "torch" in queries.imported_roots(frame.module.source) or has_shape
+    if name == "view" and (len(args) > 1 or args == [-1]):
+        return True
+    if name == "transpose" and len(args) == 2 and owner.tensor and (owner.tensor.rank or 2) != 2:
+        return True
+    if has_shape and name in NOT_NUMPY_METHODS:
+        return True
+    in_layer = frame.function is not None and frame.function.node.name == "forward"
+    return in_layer and (has_shape or (owner.from_caller and name not in COMMON_METHODS))
+
+
+def index_array(frame: Frame, tensor: Tensor, index: Value) -> Value:
+    """Index something that has a shape. Only basic indexing means the same for every library."""
+    parts = index if type(index) is tuple else (index,)
+    is_basic = all(
+        part is None or part is ... or type(part) is int or (type(part) is slice and not part.step)
+        for part in parts
+    )
+    if is_basic:
+        return array_like(tensor_calls.special(frame, "__getitem__", tensor, index))
+    return Unknown()

@@ -1,0 +1,1 @@
+"""The ways in which a file's code is entered."""

@@ -1,0 +1,150 @@
+"""Arguments for a function that nobody is seen to call."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from shapecheck.certainty import conventions
+from shapecheck.interpreter.language import annotated, functions
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    MISSING,
+    OPEN,
+    Bound,
+    Choice,
+    ClassValue,
+    Condition,
+    FunctionValue,
+    Instance,
+    Keywords,
+    Native,
+    Operator,
+    Value,
+    queries,
+)
+from shapecheck.rules.annotations import Annotation
+from shapecheck.syntax import nodes
+from shapecheck.tensors.dtypes import Device, Kind
+from shapecheck.tensors.facts import doubt
+from shapecheck.tensors.sizes import Source, symbol
+from shapecheck.tensors.tensor import tensor_behind
+from shapecheck.tensors.unknowns import Many, Number, Unknown
+
+TENSOR_CLASSES = frozenset(
+    {"Tensor", "FloatTensor", "LongTensor", "BoolTensor", "IntTensor", "Parameter"}
+)
+TORCH_ALIASES = frozenset({"T", "nn", "pt", "t", "th", "torch"})
+
+
+class Context(Enum):
+    """Which defaults a caller is taken to leave alone. Numbers are never among them."""
+
+    GENERAL = auto()  # only functions and classes
+    USUAL = auto()  # also None, flags and strings
+    BUILDER = auto()  # and no further keywords are passed
+
+
+def differs_when_usual(function: nodes.Function) -> bool:
+    return any(
+        parameter.default and not _is_number(parameter.default) for parameter in function.parameters
+    )
+
+
+def arguments_for(
+    frame: Frame, function: FunctionValue, context: Context, skip: int = 0
+) -> tuple[list[Value], Keywords]:
+    args: list[Value] = []
+    kwargs: Keywords = {}
+    names: dict[str, object] = {}
+    for parameter in function.node.parameters[skip:]:
+        if parameter.kind == "*":
+            args += [Many(lambda: Unknown(from_caller=True))] * (context is not Context.BUILDER)
+        elif parameter.kind == "**":
+            kwargs |= {OPEN: Unknown(from_caller=True)} if context is not Context.BUILDER else {}
+        elif parameter.kind == "keyword":
+            kwargs[parameter.name] = _argument(frame, function, parameter, context, names)
+        else:
+            args.append(_argument(frame, function, parameter, context, names))
+    return args, kwargs
+
+
+def _argument(
+    frame: Frame,
+    function: FunctionValue,
+    parameter: nodes.Parameter,
+    context: Context,
+    names: dict[str, object],
+) -> Value:
+    default = functions.default_of(frame, function, parameter.name)
+    is_code = isinstance(default, FunctionValue | ClassValue | Operator | Native | Bound) or (
+        type(default) is Instance and default.cls.lookup("__call__") is not MISSING
+    )
+    is_setting = default is None or type(default) in (bool, str)
+    if is_code and conventions.makes_activation(parameter.name):
+        return default
+    if (is_code or (is_setting and context is not Context.GENERAL)) and not _is_always_given(
+        function, parameter
+    ):
+        return default
+    meaning = annotated.meaning_of(function.scope, parameter.annotation)
+    if isinstance(meaning, Annotation):
+        value: Value = meaning.instantiate(names)
+    else:
+        declared = queries.declared_types(parameter.annotation) - {"None"}
+        if declared <= TENSOR_CLASSES and not _may_mean_torch(function, parameter):
+            declared = set()
+        value = _of_type(parameter.name, declared or {type(default).__name__}, default)
+    if type(value) is not Unknown and (
+        default is None or queries.is_optional(parameter.annotation)
+    ):
+        return Choice(Condition(Unknown(from_caller=True)), None, value)
+    return value
+
+
+def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool:
+    """Other frameworks have a `Tensor` too."""
+    roots = {
+        queries.root_name(part)
+        for part in queries.walk(parameter.annotation)
+        if type(part) is nodes.Attribute and part.name in TENSOR_CLASSES
+    }
+    source = function.scope.module.source
+    return "torch" in queries.imported_roots(source) and roots <= TORCH_ALIASES
+
+
+def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> bool:
+    """Whether the file suggests that a constructor's parameter is not left to its default."""
+    owner = function.scope.owner
+    if owner is None or function.node.name != "__init__":
+        return False
+    source = function.scope.module.source
+    is_none = isinstance(parameter.default, nodes.Constant) and parameter.default.value is None
+    if is_none and owner.node and parameter.name in queries.attributes_called(source, owner.node):
+        return True  # a layer that callers supply where it is needed, as a shortcut is
+    place = function.node.parameters.index(parameter)
+    found = queries.calls_by_name(source).get(owner.name, [])
+    return bool(found) and all(
+        place <= len(call.args) or any(name == parameter.name for name, _ in call.keywords)
+        for call in found
+    )
+
+
+def _of_type(name: str, types: set[str], default: Value) -> Value:
+    if types == {"int"} and type(default) is not float:
+        size = symbol(name, Source.PARAMETER, least=None)
+        if type(default) is int and default <= 1:
+            doubt(size)
+        return size
+    if types <= {"int", "float"}:
+        return Number(None, name, from_caller=True)  # an int passes for a float
+    if types == {"bool"}:
+        flag = Number(Kind.BOOL, name, from_caller=True)
+        doubt(flag.as_size())
+        return flag
+    if types <= TENSOR_CLASSES:
+        return tensor_behind(Unknown(name, from_caller=True))
+    return Device() if types == {"device"} else Unknown(name, from_caller=True)
+
+
+def _is_number(node: nodes.Expression) -> bool:
+    return isinstance(node, nodes.Constant) and type(node.value) in (int, float)

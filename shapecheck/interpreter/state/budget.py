@@ -1,0 +1,29 @@
+"""The steps that the code in progress has left."""
+
+from __future__ import annotations
+
+from shapecheck.interpreter import budgets
+
+
+class OutOfBudgetError(Exception):
+    pass
+
+
+class Budget:
+    __slots__ = ("for_imports", "reserve", "steps")
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.reserve = 0
+        self.for_imports = budgets.STEPS_FOR_ALL_BINDINGS
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise OutOfBudgetError
+
+    def earn(self, steps: int) -> None:
+        """Draw on the reserve. Only code that keeps producing shapes gets the whole budget."""
+        steps = min(steps, self.reserve)
+        self.reserve -= steps
+        self.steps += steps

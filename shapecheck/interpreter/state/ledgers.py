@@ -1,0 +1,110 @@
+"""What a run keeps track of besides the heap, by subject."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from shapecheck.findings.analysis import Failure
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    MISSING,
+    Cells,
+    Derived,
+    DictValue,
+    ListValue,
+    ModuleValue,
+    Value,
+)
+from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.syntax import nodes
+from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Unknown
+
+MAX_DERIVATION = 200
+
+
+@dataclass(slots=True)
+class Imports:
+    modules: dict[SourceModule, ModuleValue] = field(default_factory=dict)
+    library: dict[str, Value] = field(default_factory=dict)
+    replaced_methods: set[str] = field(default_factory=set)  # of all tensors
+    registries: dict[DictValue, SourceModule] = field(default_factory=dict)  # with their homes
+    registering: bool = False
+    decorated: Value = MISSING  # what a decorator is being applied to
+
+
+@dataclass(slots=True)
+class Tensors:
+    replaced: Cells  # each tensor that was changed in place, and what it is now
+    ranged: list[Tensor] = field(default_factory=list)  # whose range of values is claimed
+    listed: list[Tensor] = field(default_factory=list)  # arrays whose elements are claimed
+    aliases: dict[Tensor, list[Tensor]] = field(default_factory=dict)  # that may be one object
+    # Each stands for any tensor of a layer, and says what giving it new data does to that.
+    stand_ins: dict[Tensor, Callable[[Frame, Tensor, Tensor], None]] = field(default_factory=dict)
+    operations: int = 0
+
+    def forget_elements(self) -> None:
+        """Some array was written to, and any other may share its memory."""
+        while self.listed:
+            self.listed.pop().elements = None
+
+
+@dataclass(slots=True)
+class Unknowns:
+    derived: dict[tuple[Any, ...], Derived] = field(default_factory=dict)
+    inspections: set[Unknown] = field(default_factory=set)  # what unknown code made of objects
+    tested: set[Unknown] = field(default_factory=set)
+    versions: dict[Unknown, int] = field(default_factory=dict)
+
+    def derive(self, operator: str, *operands: Value, name: str | None = None) -> Unknown:
+        key = (operator, *map(_identity, operands))
+        found = self.derived.get(key)
+        if found is None:
+            found = self.derived[key] = Derived(operator, operands, name)
+            if found.weight > MAX_DERIVATION:
+                operator = "number" if found.is_number else "long"
+                found.operator, found.operands, found.weight = operator, (), 1
+        return found
+
+
+@dataclass(slots=True)
+class Verdicts:
+    failures: list[tuple[Failure, int]] = field(default_factory=list)  # and the guards over each
+    hazards: int = 0  # counts the places where an exception may have been raised
+    handlers: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
+    is_muted: bool = False
+
+    @contextmanager
+    def muted(self, condition: bool = True) -> Iterator[None]:
+        was_muted = self.is_muted
+        self.is_muted = was_muted or condition
+        try:
+            yield
+        finally:
+            self.is_muted = was_muted
+
+
+@dataclass(slots=True)
+class Exploration:
+    """What is needed to call the code that nobody calls."""
+
+    definitions: dict[nodes.Node, Value] = field(default_factory=dict)  # before decoration
+    visited: set[nodes.Function] = field(default_factory=set)
+    layer_depth: int | None = None  # how many more levels of layers may be built
+    entry_point: nodes.Function | None = None  # about to be called by nobody
+    has_begun: bool = False  # the top level is done
+
+
+def _identity(value: Value) -> Any:
+    """A hashable stand-in that tells 1 from 1.0 and True."""
+    if isinstance(value, tuple):
+        return tuple(map(_identity, value))
+    if isinstance(value, slice):
+        return slice, _identity((value.start, value.stop, value.step))
+    if isinstance(value, ListValue | DictValue):
+        return object()  # mutable, so never the same twice
+    return value if isinstance(value, Unknown | Poly | str) else (type(value), value)

@@ -1,0 +1,108 @@
+"""The state of one analysis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from shapecheck.interpreter import budgets
+from shapecheck.interpreter.state.budget import Budget, OutOfBudgetError
+from shapecheck.interpreter.state.evaluator import Evaluator
+from shapecheck.interpreter.state.frame import Frame, RaisedError
+from shapecheck.interpreter.state.heap import Heap
+from shapecheck.interpreter.state.ledgers import Exploration, Imports, Tensors, Unknowns, Verdicts
+from shapecheck.interpreter.state.recording import Recorder
+from shapecheck.interpreter.values import (
+    Cells,
+    Lazy,
+    Role,
+    Value,
+)
+from shapecheck.interpreter.values.naming import name_in_frame
+from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
+from shapecheck.syntax import nodes
+from shapecheck.tensors.scope import Scope
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Unknown
+
+T = TypeVar("T")
+
+
+class Run(Scope):
+    """Everything about one entry file. Nothing in it outlives that file's analysis."""
+
+    known: Cells
+
+    def __init__(
+        self, entry: SourceModule, loader: Loader, options: Options, evaluator: Evaluator
+    ) -> None:
+        super().__init__()
+        self.entry = entry
+        self.loader = loader
+        self.evaluator = evaluator
+        self.recorder = Recorder(entry, options)
+        self.budget = Budget()
+        self.heap = heap = Heap(self.budget)
+        self.imports = Imports()
+        self.tensors = Tensors(heap.new_cells(Role.TENSORS))
+        self.unknowns = Unknowns()
+        self.derive = self.unknowns.derive
+        self.verdicts = Verdicts()
+        self.exploration = Exploration()
+
+        self.known = heap.new_cells(Role.FACTS)
+        self.truths = heap.new_cells(Role.FACTS)
+        self.narrowed = heap.new_cells(Role.FACTS)
+        self.meanings: dict[nodes.Node, Value] = {}  # of shape annotations
+
+        self.frame: Frame | None = None
+        self.active: dict[nodes.Function, int] = {}  # how often each is on the stack
+        self.autocast = 0
+
+    def current(self, tensor: Tensor) -> Tensor:
+        """The tensor as it is now, after any operation that changed its shape in place."""
+        now: Tensor = self.tensors.replaced.get(tensor, tensor)
+        return now
+
+    def learn(self, key: object, value: object) -> None:
+        self.heap.write(self.known, key, value)
+
+    def name_of(self, tensor: object) -> str | None:
+        frame = self.frame and self.frame.visible
+        return name_in_frame(frame, tensor) if frame else None
+
+    def force(self, lazy: Lazy) -> Value:
+        if lazy.compute is not None:
+            compute, lazy.compute = lazy.compute, None
+            lazy.value = self.at_import_time(compute, Unknown())
+        return lazy.value
+
+    def at_import_time(self, compute: Callable[[], T], fallback: T) -> T:
+        """Evaluate what Python would have run on import: silently, and for every path at once."""
+        heap, budget, verdicts, exploration = (
+            self.heap,
+            self.budget,
+            self.verdicts,
+            self.exploration,
+        )
+        path = heap.trail, heap.epoch, heap.timeless
+        pending = budget.steps, verdicts.handlers, verdicts.hazards, verdicts.is_muted
+        surroundings = self.frame, self.active, self.autocast, exploration.layer_depth
+        default_dtype = self.known.pop(type(self.default_dtype), None)
+        heap.trail, heap.epoch, heap.timeless = [], 0, True
+        verdicts.handlers, verdicts.is_muted = [], True
+        self.active, self.autocast, exploration.layer_depth = {}, 0, None
+        budget.steps = granted = min(
+            budgets.STEPS_PER_BINDING * (1 + 4 * self.imports.registering), budget.for_imports
+        )
+        try:
+            return compute()
+        except (OutOfBudgetError, RaisedError):
+            return fallback
+        finally:
+            budget.for_imports -= granted - budget.steps
+            heap.trail, heap.epoch, heap.timeless = path
+            budget.steps, verdicts.handlers, verdicts.hazards, verdicts.is_muted = pending
+            self.frame, self.active, self.autocast, exploration.layer_depth = surroundings
+            if default_dtype is not None:
+                self.known[type(default_dtype)] = default_dtype

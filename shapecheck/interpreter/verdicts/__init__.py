@@ -1,0 +1,1 @@
+"""Which failures count, and how sure each one is."""

@@ -1,0 +1,105 @@
+"""Turning a rule's violation into a failure, unless something says that it may not happen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shapecheck.findings import codes
+from shapecheck.findings.analysis import Failure, Severity, Site
+from shapecheck.interpreter.flow import paths
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.rules.replay import replay
+from shapecheck.rules.require import ViolationError
+from shapecheck.tensors.tensor import Tensor, show_dims
+
+Call = tuple[str, Sequence[Any], dict[str, Any]]
+
+REMARK = "remark"  # the key of a fact that every finding on the path should mention
+MAX_FAILURES = 2000
+MAX_ORIGINS = 3
+WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
+
+
+def report(
+    frame: Frame, violation: ViolationError, severity: Severity, call: Call | None = None
+) -> None:
+    run = frame.run
+    is_silent_bug = violation.code.number.startswith("SHP9")
+    run.verdicts.hazards += not is_silent_bug
+    if run.verdicts.is_muted or len(run.verdicts.failures) >= MAX_FAILURES:
+        return
+    guards = paths.guards_over(frame)
+    if not all(guard.trusted for guard in guards):
+        return
+    if not is_silent_bug and exceptions.is_expected(frame):
+        return
+    operands = [*call[1], *call[2].values()] if call else []
+    if run.presumed and any(0 in tensor.dims for tensor in _tensors_among(operands)):
+        return  # a placeholder for a size that a real caller supplies
+    if run.presumed and violation.code is codes.INVALID_ARGUMENT and _are_left_out(operands):
+        return
+    visible = (outer.site for outer in frame.chain() if outer.visible is outer)
+    stack = tuple(site for site in visible if site)[::-1]
+    if not stack:
+        return
+    details = list(violation.details)
+    example = replay(*call) if call and not is_silent_bug else None
+    if example and example.example:
+        sizes = ", ".join(f"{name} = {size}" for name, size in example.example.items())
+        details.append(f"it fails, for example, with {sizes}")
+    if REMARK in run.known:
+        details.append(run.known[REMARK])
+    failure = Failure(
+        code=violation.code.number,
+        severity=severity,
+        message=violation.message,
+        stack=stack,
+        notes=tuple(pair for pair in _origins(violation, operands) if pair[0] != stack[-1]),
+        details=tuple(details),
+        help=violation.help,
+        presumed=run.presumed and violation.code not in WRONG_EVEN_IF_IT_RUNS,
+        rename=violation.rename if frame.visible is frame else None,
+        replay=example.expression if example else None,
+    )
+    run.verdicts.failures.append((failure, len(guards)))
+
+
+def report_warnings(frame: Frame, call: Call | None) -> None:
+    warnings, frame.run.warnings = frame.run.warnings, []
+    for warning in warnings:
+        if isinstance(warning, ViolationError):
+            report(frame, warning, "warning", call)
+
+
+def _are_left_out(operands: list[Any]) -> bool:
+    """Whether options that default to None were passed on, of which a real caller gives one."""
+    return sum(operand is None for operand in operands) > 1
+
+
+def _tensors_among(operands: list[Any]) -> list[Tensor]:
+    return [
+        tensor
+        for operand in operands
+        for tensor in (operand if isinstance(operand, tuple | list) else [operand])
+        if isinstance(tensor, Tensor)
+    ]
+
+
+def _origins(violation: ViolationError, operands: list[Any]) -> Iterator[tuple[Site, str]]:
+    tensors = _tensors_among(operands)
+    if violation.code is codes.VIEW_STRIDES:
+        if tensors[0].reordered_at:
+            site, operator = tensors[0].reordered_at[:2]
+            reorders = any(word in operator for word in ("transpose", "permute", "swap", "move"))
+            is_short = operator.rpartition(".")[2] in ("t", "T", "mT", "H", "mH")
+            yield site, "reordered here" if reorders or is_short else "got its strides here"
+        return
+    seen = set()
+    for tensor in tensors[:MAX_ORIGINS]:
+        if tensor.origin and tensor.origin.site not in seen:
+            seen.add(tensor.origin.site)
+            is_dtype = violation.code.name.count("dtype")
+            what = f"is {tensor.dtype}" if is_dtype else f"has shape {show_dims(tensor.dims)}"
+            yield tensor.origin.site, f"{tensor.name} {what} from here"
