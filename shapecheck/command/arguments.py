@@ -16,7 +16,8 @@ STDIN = "-"
 _SHAPE_FORMATS = ("full", "concise", "json")
 _SETTINGS = (
     "select", "extend_select", "ignore", "exclude", "extend_exclude", "force_exclude",
-    "respect_gitignore", "python", "baseline", "jobs", "cache", "cache_dir",
+    "respect_gitignore", "python", "baseline", "jobs", "cache", "cache_dir", "read_data",
+    "thorough",
 )  # fmt: skip
 
 
@@ -104,11 +105,13 @@ def _parser() -> ArgumentParser:
     add("--extend-exclude", **patterns, help="leave out these too")
     add("--force-exclude", **on, help="leave them out even if they are named as a PATH")
     add("--no-respect-gitignore", **off, dest="respect_gitignore", help="check what git ignores")
+    add("--no-read-data", **off, dest="read_data", help="do not read data files or checkpoints")
     add("--stdin-filename", metavar="PATH", help="the file that standard input stands for")
     add("--python", metavar="PATH", type=_environment, help="the environment to read packages from")
 
     add = parser.add_argument_group("speed").add_argument
     add("--jobs", "-j", metavar="N", type=int, help="worker processes (default: one for each core)")
+    add("--thorough", **on, help="try every scenario, with far larger budgets")
     add("--no-cache", **off, dest="cache", help="neither read nor write the cache")
     add("--cache-dir", metavar="DIR", type=absolute, help="default: .shapecheck_cache")
     return parser

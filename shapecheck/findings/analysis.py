@@ -12,6 +12,15 @@ Severity = Literal["error", "warning"]
 Site = tuple[str, int]  # a file's absolute path, and the number of a node in its tree
 
 
+class Place(Struct, frozen=True):
+    """A stretch of one line in a file that is not Python: a script, a config or a data file."""
+
+    path: str
+    line: int = 1
+    column: int = 1
+    length: int = 1
+
+
 class Failure(Struct, frozen=True):
     """One operation that fails, or looks wrong, in one calling context."""
 
@@ -20,6 +29,7 @@ class Failure(Struct, frozen=True):
     message: str
     stack: tuple[Site, ...]  # the calls that lead here, outermost first, then the operation
     notes: tuple[tuple[Site, str], ...] = ()
+    givens: tuple[tuple[Place, str], ...] = ()  # notes on what gave the deciding sizes
     details: tuple[str, ...] = ()  # remarks that have no place of their own
     help: str | None = None
     presumed: bool = False  # no call in the code leads here, so one that works withdraws it

@@ -78,6 +78,9 @@ class Analyzer:
 
         shapes = self.task.shapes
         options = Options(
+            commands=self.task.commands,
+            read_data=self.task.read_data,
+            thorough=self.task.thorough,
             record_shapes=shapes is not Shapes.NONE,
             record_imports=shapes is Shapes.IMPORTED,
             record_reads=shapes is Shapes.ALL,

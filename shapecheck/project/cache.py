@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 _PACKAGE = Path(__file__).parents[1]
 _PARSING = ("syntax", "findings")
-_ANALYSING = ("tensors", "rules", "interpreter", "prelude", "project")
+_ANALYSING = ("certainty", "tensors", "readers", "rules", "interpreter", "prelude", "project")
 
 
 class Cache(msgspec.Struct, frozen=True):

@@ -136,7 +136,7 @@ def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:
             folder = data_folder(resolved(own, own.cache_dir)) if own.cache else None
             projects[key] = search_settings(own), Cache(folder, checker_version())
         search, cache = projects[key]
-        yield Task(path, search, shapes, cache)
+        yield Task(path, search, shapes, cache, read_data=own.read_data, thorough=own.thorough)
 
 
 def _baselines(settings: Mapping[str, Settings]) -> dict[str, set[str]]:

@@ -1,15 +1,17 @@
 """The file system as one run sees it: looked at once, with unsaved buffers laid over it."""
 
 # Paths are strings here, which is several times quicker in a warm run.
-# ruff: noqa: PTH100, PTH112, PTH116, PTH118, PTH120, PTH123, PTH202, PTH208
+# ruff: noqa: PTH100, PTH112, PTH113, PTH116, PTH118, PTH120, PTH123, PTH202, PTH208
 from __future__ import annotations
 
+import errno
 import os
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import blake2b
-from typing import Literal
+from io import BytesIO
+from typing import BinaryIO, Literal
 
 from shapecheck.findings.codes import UNREADABLE_FILE
 from shapecheck.syntax.errors import SourceError
@@ -64,9 +66,28 @@ class Sources:
             try:
                 digest = digest_of(self.content(path))
             except SourceError as error:
-                digest = str(error)
+                digest = f"{error} {self._signature(path)}"
             self._digests[path] = digest
         return digest
+
+    def _signature(self, path: str) -> str:
+        """Stands for the content of a folder, or of a file that is too large to read whole."""
+        if os.path.isdir(path):
+            return digest_of("\0".join(sorted(self.listing(path))))
+        try:
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return ""
+        return f"{status.st_size} {status.st_mtime_ns}"
+
+    def open(self, path: str) -> BinaryIO:
+        if (content := self.overlay.get(path)) is not None:
+            return BytesIO(
+                content.encode(errors="replace") if isinstance(content, str) else content
+            )
+        if not os.path.isfile(path):  # reading a pipe or a device may never end
+            raise OSError(errno.EINVAL, "not a regular file")
+        return open(path, "rb")
 
     def size(self, path: str) -> int:
         try:
@@ -79,12 +100,12 @@ class Sources:
         if (kind := self._kinds.get(path)) is None:
             folder, name = os.path.split(path)
             kind = ""
-            if name in self._listing(folder):
+            if name in self.listing(folder):
                 kind = "folder" if os.path.isdir(path) else "file"
             self._kinds[path] = kind
         return kind
 
-    def _listing(self, folder: str) -> frozenset[str]:
+    def listing(self, folder: str) -> frozenset[str]:
         if folder not in self._listings:
             self._listings[folder] = frozenset()
             with suppress(OSError, ValueError):

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
+from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter.values.sources import SourceModule
-from shapecheck.project.files import Sources
+from shapecheck.project.files import Sources, is_within
 from shapecheck.project.search import Finder, Location, SearchSettings
 from shapecheck.project.trees import Trees
+from shapecheck.readers.errors import ReadError
 from shapecheck.syntax.nodes import Tree
+
+T = TypeVar("T")
 
 PRELUDE = str(Path(__file__).parents[1] / "prelude")
 
@@ -25,6 +31,7 @@ class ProjectLoader:
         self.digests: dict[str, str] = {}
         self._modules: dict[str, SourceModule | None] = {}
         self._locations: dict[str, Location] = {}
+        self._own: dict[SourceModule, bool] = {}
         self._absolute: dict[tuple[str, str], SourceModule | None] = {}
 
     def entry(self) -> SourceModule | None:
@@ -69,6 +76,36 @@ class ProjectLoader:
     def prelude(self, name: str) -> SourceModule | None:
         location = _prelude_location(name)
         return None if location is None else self._load(location, name)
+
+    def is_own(self, module: SourceModule) -> bool:
+        if module not in self._own:
+            settings = self.finder.settings
+            is_installed = any(
+                is_within(module.path, folder) and not is_within(self.finder.entry, folder)
+                for folder in settings.installed
+            )
+            self._own[module] = not (module.is_prelude or is_installed)
+        return self._own[module]
+
+    def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
+        if not self.kind(path):
+            raise ReadError("does not exist", cause=Cause.MISSING_FILE)
+        self.digests[path] = self.finder.sources.digest(path)
+        try:
+            with self.finder.sources.open(path) as stream:
+                return reader(stream)
+        except OSError as error:
+            raise ReadError(f"cannot be read: {error.strerror}") from error
+
+    def kind(self, path: str) -> str:
+        kind = self.finder.probed[path] = self.finder.sources.kind(path)
+        return kind
+
+    def listing(self, folder: str) -> list[str]:
+        if self.kind(folder) != "folder":
+            return []
+        self.digests[folder] = self.finder.sources.digest(folder)
+        return sorted(self.finder.sources.listing(folder))
 
     def _load(self, location: Location | None, prelude_name: str = "") -> SourceModule | None:
         if location is None:

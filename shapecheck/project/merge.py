@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from shapecheck.findings import codes
-from shapecheck.findings.analysis import Failure, Severity, Site, Statistics
+from shapecheck.findings.analysis import Failure, Place, Severity, Site, Statistics
 from shapecheck.findings.codes import CODES
 from shapecheck.findings.finding import Finding, NamedShapes, Note, Span
 from shapecheck.project.results import Result
@@ -108,12 +108,20 @@ def _of_failure(failure: Failure, frames: list[Site], at: int, result: Result) -
         name=CODES[failure.code].name,
         severity=failure.severity,
         message=message,
-        notes=tuple(Note(**fields(site), message=text) for site, text in dict.fromkeys(notes)),
+        notes=(
+            *(Note(**fields(site), message=text) for site, text in dict.fromkeys(notes)),
+            *(_note_at(place, text) for place, text in failure.givens),
+        ),
         details=failure.details,
         help=failure.help,
         rename=failure.rename if is_innermost else None,
         replay=failure.replay,
     )
+
+
+def _note_at(place: Place, message: str) -> Note:
+    span = Span(None, place.line, place.column, place.line, place.column + place.length)
+    return Note(**_fields(place.path, span), message=message)
 
 
 def _of_problem(path: str, problem: Problem) -> Finding:

@@ -12,6 +12,7 @@ from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.project.cache import Cache
 from shapecheck.project.files import Kind, Sources
 from shapecheck.project.search import SearchSettings
+from shapecheck.readers.command import Command
 from shapecheck.syntax.errors import Problem
 from shapecheck.syntax.text import Content
 
@@ -52,6 +53,9 @@ class Task(Struct, frozen=True):
     search: SearchSettings
     shapes: Shapes
     results: Cache
+    commands: tuple[Command, ...] = ()
+    read_data: bool = True
+    thorough: bool = False
     lower_only: bool = False
     crashing: frozenset[str] = frozenset()  # files that the parser must not be given again
 
@@ -72,7 +76,8 @@ class Task(Struct, frozen=True):
         return f"result {self.shapes.value} {self.path}"
 
     def _stamp(self, sources: Sources) -> str:
-        return f"{sources.digest(self.path)} {self.search!r}"
+        options = self.commands, self.read_data, self.thorough
+        return f"{sources.digest(self.path)} {self.search!r} {options!r}"
 
 
 def internal_problem(cause: str) -> Problem:

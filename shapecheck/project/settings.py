@@ -39,6 +39,8 @@ class Settings:
     src: Sequence[str] = ()
     python: str | None = None
     baseline: str | None = None
+    read_data: bool = True
+    thorough: bool = False
     jobs: int | None = None
     cache: bool = True
     cache_dir: str = ".shapecheck_cache"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from shapecheck.certainty.assumptions import Assumption
 from shapecheck.tensors.dtypes import FLOAT32, DType
 
 
@@ -17,6 +18,15 @@ class Scope:
         self.known: dict[Any, Any] = {}
         self.warnings: list[Exception] = []
         self.presumed = False  # whether the call in progress is one that nobody wrote
+        self.refused: frozenset[Assumption] = frozenset()
+        self.assumed: set[Assumption] = set()
+
+    def assume(self, assumption: Assumption) -> bool:
+        """Whether this guess may be made. Ask last, only where it would change the answer."""
+        if assumption in self.refused:
+            return False
+        self.assumed.add(assumption)
+        return True
 
     def learn(self, key: object, value: object) -> None:
         self.known[key] = value
@@ -42,3 +52,7 @@ def using(surroundings: Scope) -> Iterator[Scope]:
         yield surroundings
     finally:
         _current.reset(token)
+
+
+def assume(assumption: Assumption) -> bool:
+    return scope().assume(assumption)

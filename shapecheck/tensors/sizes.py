@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from operator import attrgetter
 
+from shapecheck.certainty.causes import Loss
+
 MAX_TERMS = 24
 MAX_DEGREE = 12
 MAX_NESTING = 8
@@ -28,12 +30,15 @@ class Source(IntEnum):
 class Symbol:
     """An unknown integer."""
 
-    __slots__ = ("birth", "doubted", "least", "name", "quotients", "source", "whole_axis")
+    __slots__ = ("birth", "doubted", "least", "loss", "name", "quotients", "source", "whole_axis")
 
-    def __init__(self, name: str | None, source: Source, least: int | None) -> None:
+    def __init__(
+        self, name: str | None, source: Source, least: int | None, loss: Loss | None = None
+    ) -> None:
         self.name = name
         self.source = source
         self.least = least
+        self.loss = loss
         self.whole_axis = source is Source.AXIS
         self.doubted = False  # the code shows that it may be 0 or 1
         self.birth = next(_births)
@@ -174,8 +179,10 @@ class Poly:
 Size = int | Poly
 
 
-def symbol(name: str | None, source: Source, least: int | None = 1) -> Poly:
-    return Poly({(Symbol(name, source, least),): 1})
+def symbol(
+    name: str | None, source: Source, least: int | None = 1, loss: Loss | None = None
+) -> Poly:
+    return Poly({(Symbol(name, source, least, loss),): 1})
 
 
 def opaque(least: int | None = 1) -> Poly:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
+from shapecheck.certainty.causes import Loss
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import (
@@ -40,6 +41,7 @@ class Tensor:
         "is_numpy",
         "is_registered",
         "layout",
+        "loss",
         "origin",
         "reordered_at",
         "values",
@@ -60,6 +62,7 @@ class Tensor:
         self.elements: tuple[float, ...] | None = None
         self.is_numpy = is_numpy
         self.is_registered = False  # a parameter or buffer, which its module converts
+        self.loss: Loss | None = None  # why its shape is not wholly known
         self.origin: Any = None  # the interpreter's record of where the shape was made
         self.reordered_at: Any = None  # and of where the layout stopped being contiguous
 
@@ -194,6 +197,7 @@ def tensor_behind(value: Unknown) -> Tensor:
             value.tensor = Tensor((Lead(Source.AXIS),), ANY_DTYPE, ASSUMED_CONTIGUOUS)
         else:
             value.tensor = unknown_tensor()
+        value.tensor.loss = value.loss
     return value.tensor
 
 

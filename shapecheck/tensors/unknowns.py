@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from shapecheck.certainty.causes import Loss
 from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.sizes import Size, Source, next_birth, symbol
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 class Unknown:
     """Any value. It has identity, so that each use of it sees the same size or tensor."""
 
-    __slots__ = ("_size", "from_caller", "name", "tensor")
+    __slots__ = ("_size", "from_caller", "loss", "name", "tensor")
 
-    def __init__(self, name: str | None = None, from_caller: bool = False) -> None:
+    def __init__(
+        self, name: str | None = None, from_caller: bool = False, loss: Loss | None = None
+    ) -> None:
         self.name = name
+        self.loss = loss
         self.from_caller = from_caller
         self.tensor: Tensor | None = None
         self._size: Size | None = None
@@ -41,7 +45,7 @@ class Unknown:
     def as_size(self) -> Size:
         if self._size is None:
             source = Source.PARAMETER if self.from_caller else Source.OPAQUE
-            self._size = symbol(self.name, source, least=None)
+            self._size = symbol(self.name, source, least=None, loss=self.loss)
         return self._size
 
     def __repr__(self) -> str:

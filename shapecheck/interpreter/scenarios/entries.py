@@ -50,7 +50,7 @@ for _model in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
 
 def analyze(entry: SourceModule, loader: Loader, options: Options) -> Analysis:
     """A pure function of the entry file, the files that it consults and the options."""
-    run = Run(entry, loader, options, EVALUATOR)
+    run = Run(entry, loader, options, EVALUATOR, next(iter(options.commands), None))
     try:
         with using(run):
             module = _run_top_level(run, {})

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from shapecheck.findings.analysis import Failure
+from shapecheck.findings.analysis import Failure, Place
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -86,6 +86,20 @@ class Verdicts:
             yield
         finally:
             self.is_muted = was_muted
+
+
+class Given(NamedTuple):
+    """A value that a command, a config or a data file supplied."""
+
+    name: str
+    text: str  # its value, for a note
+    place: Place
+
+
+@dataclass(slots=True)
+class Givens:
+    read: dict[Given, None] = field(default_factory=dict)
+    withheld: frozenset[Given] = frozenset()  # to learn whether a failure needs them
 
 
 @dataclass(slots=True)

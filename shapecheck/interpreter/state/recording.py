@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from shapecheck.certainty.causes import Loss
 from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
 from shapecheck.interpreter.values.sources import Options, SourceModule
 from shapecheck.tensors.facts import resolve
@@ -27,6 +28,7 @@ class Recorder:
         self.succeeded: set[Site] = set()
         self.passed_with_known_layout: set[Site] = set()
         self.out_of_budget = 0
+        self.stopped_by: Loss | None = None
         self._descriptions: dict[object, ShapeInfo] = {}
 
     def shape(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import TypeVar
 
 from shapecheck.interpreter import budgets
@@ -10,7 +11,14 @@ from shapecheck.interpreter.state.budget import Budget, OutOfBudgetError
 from shapecheck.interpreter.state.evaluator import Evaluator
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.heap import Heap
-from shapecheck.interpreter.state.ledgers import Exploration, Imports, Tensors, Unknowns, Verdicts
+from shapecheck.interpreter.state.ledgers import (
+    Exploration,
+    Givens,
+    Imports,
+    Tensors,
+    Unknowns,
+    Verdicts,
+)
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.values import (
     Cells,
@@ -20,6 +28,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.naming import name_in_frame
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
+from shapecheck.readers.command import Command
 from shapecheck.syntax import nodes
 from shapecheck.tensors.scope import Scope
 from shapecheck.tensors.tensor import Tensor
@@ -34,12 +43,20 @@ class Run(Scope):
     known: Cells
 
     def __init__(
-        self, entry: SourceModule, loader: Loader, options: Options, evaluator: Evaluator
+        self,
+        entry: SourceModule,
+        loader: Loader,
+        options: Options,
+        evaluator: Evaluator,
+        command: Command | None = None,
     ) -> None:
         super().__init__()
         self.entry = entry
         self.loader = loader
+        self.options = options
         self.evaluator = evaluator
+        self.command = command
+        self.givens = Givens()
         self.recorder = Recorder(entry, options)
         self.budget = Budget()
         self.heap = heap = Heap(self.budget)
@@ -58,6 +75,11 @@ class Run(Scope):
         self.frame: Frame | None = None
         self.active: dict[nodes.Function, int] = {}  # how often each is on the stack
         self.autocast = 0
+
+    @property
+    def folder(self) -> str:
+        """The working directory. A script without a command is taken to run where it lies."""
+        return self.command.folder if self.command else str(PurePath(self.entry.path).parent)
 
     def current(self, tensor: Tensor) -> Tensor:
         """The tensor as it is now, after any operation that changed its shape in place."""

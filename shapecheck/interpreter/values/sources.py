@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, BinaryIO, Protocol, TypeVar
 
+from shapecheck.readers.command import Command
 from shapecheck.syntax.nodes import Tree
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -41,9 +45,24 @@ class Loader(Protocol):
     def prelude(self, name: str) -> SourceModule | None:
         """The prelude's model of a module: "torch.nn" is `prelude/torch/nn/__init__.py`."""
 
+    def is_own(self, module: SourceModule) -> bool:
+        """Whether a module is the user's, and not the prelude's or an installed library's."""
+
+    def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
+        """What a reader makes of the file at an absolute path. It raises `ReadError`."""
+
+    def kind(self, path: str) -> str:
+        """What lies at an absolute path: "file", "folder", or "" for nothing."""
+
+    def listing(self, folder: str) -> list[str]:
+        """The sorted names in a folder, or none if there is no such folder."""
+
 
 @dataclass(frozen=True)
 class Options:
+    commands: tuple[Command, ...] = ()  # each is a run of the entry file; with none it runs bare
+    read_data: bool = True
+    thorough: bool = False
     record_shapes: bool = False  # fill `Analysis.bindings` with the entry file's assignments
     record_imports: bool = False  # and with those followed in imported files
     record_reads: bool = False  # and with the entry file's parameters and reads of names

@@ -23,7 +23,7 @@ WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
 
 
 def report(
-    frame: Frame, violation: ViolationError, severity: Severity, call: Call | None = None
+    frame: Frame, violation: ViolationError, severity: Severity = "error", call: Call | None = None
 ) -> None:
     run = frame.run
     is_silent_bug = violation.code.number.startswith("SHP9")

@@ -1,0 +1,55 @@
+"""Every guess that the checker makes. `docs/findings.md` lists them from here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Grade(Enum):
+    USUAL = "usual"  # a failure that needs it is a warning, which names it
+    HINT = "hint"  # it only fills `--show-shapes`
+
+
+@dataclass(frozen=True, eq=False)
+class Assumption:
+    name: str
+    grade: Grade
+    text: str  # completes "this assumes that"
+
+
+ASSUMPTIONS: dict[str, Assumption] = {}
+
+
+def _usual(name: str, text: str) -> Assumption:
+    return ASSUMPTIONS.setdefault(name, Assumption(name, Grade.USUAL, text))
+
+
+def _hint(name: str, text: str) -> Assumption:
+    return ASSUMPTIONS.setdefault(name, Assumption(name, Grade.HINT, text))
+
+
+# Sizes and tensors that an unseen caller passes.
+PLURAL_SIZES = _usual("plural-sizes", "the sizes that a caller chooses are at least 2")
+CONTIGUOUS_ARGUMENT = _usual("contiguous-argument", "the caller passes a contiguous tensor")
+BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent layer is batched")
+TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
+WIDTH_IS_NUMBER = _usual("width-is-number", "an argument named as a width is one number")
+DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
+
+# Whether a line is reached, and with what.
+BRANCH_TAKEN = _usual("branch-taken", "the branch that leads here is sometimes taken")
+WINDOW_FITS = _usual("window-fits", "a window at an offset drawn from data lies within the data")
+
+# Code that is not followed.
+NAMED_DEVICE = _usual("named-device", "a value named `device` is a device")
+REPORTING_CALL = _usual("reporting-call", "a call that logs, plots or saves changes nothing")
+PLAIN_INITIALIZER = _usual("plain-initializer", "a call that fills weights changes no layer")
+PLAIN_DECORATOR = _usual("plain-decorator", "a library's class decorator returns its class")
+
+SHAPE_KEEPING_LAYER = _hint(
+    "shape-keeping-layer", "a layer named as a norm or dropout keeps shapes"
+)
+PLAIN_BASE = _hint("plain-base", "a base class that cannot be read calls `forward` and no more")
+SMALL_OPERAND = _hint("small-operand", "a mask or residual of unknown rank adds no axis")
+SQUARE_KERNEL = _hint("square-kernel", "a kernel size from a caller is one number")
