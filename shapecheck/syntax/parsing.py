@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cached_property
 
 import libcst as cst
@@ -12,13 +13,14 @@ from shapecheck.findings.codes import OVER_LIMIT, SYNTAX_ERROR
 from shapecheck.findings.finding import Span
 from shapecheck.syntax import notebooks
 from shapecheck.syntax.errors import Problem, SourceError
+from shapecheck.syntax.ipython import Kernel, Python, for_broken_cell
 from shapecheck.syntax.limits import check_cells, check_limits
 from shapecheck.syntax.native import parse_natively
-from shapecheck.syntax.nodes import Tree
+from shapecheck.syntax.nodes import Handler, Tree, Try
 from shapecheck.syntax.positions import locate
 from shapecheck.syntax.sharing import shared_punctuation
 from shapecheck.syntax.statements import Lowering
-from shapecheck.syntax.text import Content, bare_code
+from shapecheck.syntax.text import Content, bare_code, decode
 
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[\w@]")
 
@@ -29,37 +31,56 @@ class ParsedFile:
     def __init__(self, path: str, content: Content) -> None:
         self.tree: Tree | None = None
         self.problems: list[Problem] = []
-        self._parts: list[tuple[cst.Module, list[cst.CSTNode], int | None, int, str]] = []
+        self._parts: list[tuple[cst.Module, list[cst.CSTNode], int | None, Python]] = []
+        self._lowering = Lowering()
         try:
-            self._lower(notebooks.texts(path, content))
+            if notebooks.is_notebook(path):
+                self._add_cells(notebooks.cells(content))
+            else:
+                self._add(Python(decode(content), 0, {}), None)
+            self.tree = self._lowering.tree()
         except SourceError as error:
             self.problems = [error.problem]
         except RecursionError:
             self.problems = [Problem(OVER_LIMIT.number, "not checked: nested too deeply")]
 
-    def _lower(self, texts: dict[int | None, str]) -> None:
-        if None not in texts:
-            check_cells([*texts.values()])
-        lowering = Lowering()
-        for cell, text in texts.items():
-            code, margin = (text, 0) if cell is None else notebooks.as_python(text)
+    def _add_cells(self, cells: dict[int, notebooks.Cell]) -> None:
+        check_cells([cell.text for cell in cells.values()])
+        kernel = Kernel()
+        for number, cell in cells.items():
+            python = kernel.python_of(cell.text)
             try:
-                module = parse(code)
+                self._add(python, number, cell.may_fail)
             except SourceError as error:
-                if cell is None:
-                    raise
-                column = error.problem.column + margin
-                self.problems.append(replace(error.problem, cell=cell, column=column))
-                continue
-            first = len(lowering.origins)
-            lowering.add(module)
-            self._parts.append((module, lowering.origins[first:], cell, margin, code))
-        self.tree = lowering.tree()
+                problem = error.problem
+                column = problem.column + python.margin + python.shifts.get(problem.line, 0)
+                if not (cell.may_fail and problem.code == SYNTAX_ERROR.number):
+                    self.problems.append(replace(problem, cell=number, column=column))
+                with suppress(SourceError):
+                    self._add(Python(for_broken_cell(python.code), 0, {}), number)
+
+    def _add(self, python: Python, cell: int | None, may_fail: bool = False) -> None:
+        module, lowering = parse(python.code), self._lowering
+        first, statements = len(lowering.origins), len(lowering.body)
+        lowering.add(module)
+        if may_fail and (body := lowering.body[statements:]):
+            node = lowering.number(lowering.origins[body[0].id])
+            lowering.body[statements:] = [Try(node, body, [Handler(None, None, [])], [], [])]
+        self._parts.append((module, lowering.origins[first:], cell, python))
 
     @cached_property
     def spans(self) -> list[Span]:
         """The place of each node, by its id."""
-        return [span for part in self._parts for span in locate(*part)]
+        return [
+            _shifted(span, python.shifts) if python.shifts else span
+            for module, origins, cell, python in self._parts
+            for span in locate(module, origins, cell, python.margin, python.code)
+        ]
+
+
+def _shifted(span: Span, shifts: dict[int, int]) -> Span:
+    column = span.column + shifts.get(span.line, 0)
+    return replace(span, column=column, end_column=span.end_column + shifts.get(span.end_line, 0))
 
 
 def parse(text: str) -> cst.Module:

@@ -19,11 +19,12 @@ def notebook(*cells, **metadata):
         ("for a in b:\n    !echo don't (\n    x = 1", "for a in b:\n    pass\n    x = 1"),
         ("!pip install \\\n  torch\nx = 1", "pass\n\nx = 1"),
         ("pip install -q torch", "pass"),
+        ("%timeit f(a,\n  b)\nx = 1", "pass\n\nx = 1"),
         ("cd ..", "pass"),
         ("torch.mm?", "pass"),
         ("files = !ls", "files = get_ipython()"),
         ("%time y = f(x)", "pass; y = f(x)"),
-        ("%time for a in b: f(a)", "pass"),
+        ("%time for a in b: f(a)", "for a in b: f(a)"),
         ("%%time\nx = 1", "pass\nx = 1"),
         ("%%bash\nls (", ""),
         ("  x = 1\n  y = 2", "x = 1\ny = 2"),
@@ -52,7 +53,8 @@ def test_places_count_within_cells_and_a_broken_cell_hides_no_other():
     (problem,) = parsed.problems
     assert (problem.code, problem.cell, problem.line, problem.column) == ("SHP001", 3, 2, 5)
     spans = [parsed.spans[statement.id] for statement in parsed.tree.body]
-    assert [(span.cell, span.line, span.column) for span in spans] == [(2, 1, 1), (4, 1, 9)]
+    places = [(span.cell, span.line, span.column) for span in spans if span.cell != 3]
+    assert places == [(2, 1, 1), (4, 1, 9)]
 
 
 def test_a_notebook_as_other_tools_save_it():
@@ -61,8 +63,12 @@ def test_a_notebook_as_other_tools_save_it():
     assert [parsed.spans[statement.id].line for statement in parsed.tree.body] == [1, 2]
 
 
-def test_another_kernels_notebook_has_no_code():
-    parsed = ParsedFile("a.ipynb", notebook("x <- c(1", kernelspec={"language": "R"}))
+@pytest.mark.parametrize(
+    "metadata",
+    [{"kernelspec": {"language": "R"}}, {"kernelspec": None, "language_info": {"name": "julia"}}],
+)
+def test_another_kernels_notebook_has_no_code(metadata):
+    parsed = ParsedFile("a.ipynb", notebook("x <- c(1", **metadata))
     assert (parsed.problems, parsed.tree.body) == ([], [])
 
 
