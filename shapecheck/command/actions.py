@@ -7,7 +7,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from shapecheck.api import unaccepted
@@ -102,9 +101,11 @@ class _Command:
             return self.fix()
         return self.report(self.check(), sys.stdout)
 
-    def check(self, shapes: Shapes = Shapes.NONE) -> Report:
+    def check(self, shapes: Shapes = Shapes.NONE, singly: bool = False) -> Report:
         with closing(ProgressBar()) as bar:
-            return self.checker.check(self.files, overlay=self.overlay, shapes=shapes, progress=bar)
+            return self.checker.check(
+                self.files, overlay=self.overlay, shapes=shapes, progress=bar, singly=singly
+            )
 
     def report(self, report: Report, stream: TextIO) -> int:
         findings, format = unaccepted(report), self.arguments.format
@@ -140,16 +141,13 @@ class _Command:
         return self.finish_aside(report)
 
     def update_baseline(self) -> int:
-        from shapecheck.reporting.baseline import write_baseline
+        from shapecheck.command.accepting import accept_findings
 
-        report = self.check()
+        report = self.check(singly=True)
         if self.files and not report.baselines:
             raise SettingsError("--update-baseline needs --baseline FILE, or the baseline setting")
-        for baseline, files in report.baselines.items():
-            own = [finding for finding in report.findings if finding.path in files]
-            write_baseline(Path(baseline), own, report.sources.lines, files)
-            _say(f"Accepted {counted(len(own), 'finding')} in {shown_path(baseline)}.")
-        return self.finish_aside(report)
+        has_unchecked_files = accept_findings(report, self.checker, self.files, _say)
+        return self.finish_aside(report, has_unchecked_files)
 
     def planned_fixes(self) -> tuple[Report, list[FixedFile], Report]:
         """The first report, the files as fixed in memory, and the report on those.

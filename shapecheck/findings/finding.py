@@ -19,6 +19,9 @@ class Span(Struct, frozen=True, array_like=True, order=True):
     end_column: int
 
 
+Spot = tuple[str, Span]  # a path, and a stretch of that file
+
+
 class Note(Struct, frozen=True, kw_only=True):
     """Another place that explains a finding: a call on the way to it, or the origin of a size."""
 
@@ -50,7 +53,7 @@ class Fix(Struct, frozen=True, kw_only=True):
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """One fault at one place. `rename` and `replay` are internal."""
+    """One fault at one place. `rename`, `replay` and `routes` are internal."""
 
     path: str
     line: int
@@ -68,6 +71,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     help: str | None = None
     rename: str | None = None  # set only where the finding lies on the failing call itself
     replay: str | None = None
+    routes: tuple[tuple[Spot, ...], ...] = ()  # the call chain of each failure, outermost first
 
 
 class NamedShapes(Struct, frozen=True, kw_only=True):

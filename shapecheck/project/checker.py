@@ -51,6 +51,8 @@ class Report:
     missing: set[str]  # where imports looked in vain
     baselines: dict[str, set[str]]  # the checked files that each baseline file applies to
     sources: Sources
+    unchecked: set[str]  # the files that could not be checked, whether or not that is reported
+    alone: list[Finding]  # with `singly`: what each file gives when it is checked on its own
 
 
 class Checker:
@@ -76,6 +78,13 @@ class Checker:
     def discover(self, paths: Iterable[str | os.PathLike[str]]) -> list[str]:
         return discovery.discover(paths, self._configuration())
 
+    def project_of(self, files: Sequence[str]) -> list[str]:
+        """The files with all others under their roots, also those that only a flag leaves out."""
+        kept = {key: value for key, value in self._overrides.items() if "exclude" not in key}
+        configuration = Configuration(self._settings, kept)
+        roots = {resolved(configuration.of_file(path)) for path in files}
+        return sorted({*files, *discovery.discover(roots, configuration)})
+
     def check(
         self,
         files: Sequence[str],
@@ -83,6 +92,7 @@ class Checker:
         overlay: Mapping[str, Content] | None = None,
         shapes: Shapes = Shapes.NONE,
         progress: Progress | None = None,
+        singly: bool = False,
     ) -> Report:
         """`overlay` holds text that stands for files, whether or not they are on disk."""
         sources, configuration = Sources(overlay), self._configuration()
@@ -95,11 +105,17 @@ class Checker:
                 consulted |= result.digests
                 probed |= result.probed
                 results[path] = replace(result, digests={}, probed={})  # the bulk, and much alike
-        findings = merge_findings(
-            results,
-            Suppressions(sources, self._noqa),
-            lambda code, path: reports(settings[path], code, path),
-        )
+
+        def merged(part: Mapping[str, Result]) -> list[Finding]:
+            return merge_findings(
+                part,
+                Suppressions(sources, self._noqa),
+                lambda code, path: reports(configuration.of_file(path), code, path),
+            )
+
+        findings = merged(results)
+        alone = [each for path in results if singly for each in merged({path: results[path]})]
+        settings |= {each.path: configuration.of_file(each.path) for each in findings}
         return Report(
             findings=findings,
             shapes=merge_shapes(results),
@@ -109,6 +125,8 @@ class Checker:
             missing={path for path, kind in probed.items() if not kind},
             baselines=_baselines(settings),
             sources=sources,
+            unchecked={path for path, result in results.items() if result.problems},
+            alone=alone,
         )
 
     def _configuration(self) -> Configuration:

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Place, Severity, Site, Statistics
 from shapecheck.findings.codes import CODES
-from shapecheck.findings.finding import Finding, NamedShapes, Note, Span
+from shapecheck.findings.finding import Finding, NamedShapes, Note, Span, Spot
 from shapecheck.project.results import Result
 from shapecheck.project.selection import matching
 from shapecheck.project.suppressions import Suppression, Suppressions
@@ -62,6 +62,7 @@ def merge_statistics(results: Mapping[str, Result]) -> Statistics:
 
 def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> Iterator[Finding]:
     best: dict[object, tuple[tuple[object, ...], Finding]] = {}
+    routes: dict[object, set[tuple[Spot, ...]]] = {}
     for entry in sorted(results):
         result = results[entry]
         for failure in result.failures:
@@ -79,9 +80,11 @@ def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> I
             finding = _of_failure(failure, frames, checked[-1], result)
             rank = (failure.severity != "error", failure.presumed, len(frames), finding.message)
             place = _place(finding)
+            route = tuple((path, result.spans[path][node]) for path, node in frames)
+            routes.setdefault(place, set()).add(route)
             if place not in best or rank < best[place][0]:
                 best[place] = (rank, finding)
-    findings = [finding for _, finding in best.values()]
+    findings = [replace(f, routes=tuple(sorted(routes[at]))) for at, (_, f) in best.items()]
     failing = {_place(finding)[:-1] for finding in findings if finding.severity == "error"}
     return (f for f in findings if f.severity == "error" or _place(f)[:-1] not in failing)
 

@@ -8,19 +8,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from shapecheck.findings.finding import Finding
+from shapecheck.findings.finding import Finding, Span, Spot
 from shapecheck.reporting.wording import Lines, shown_path
 
 
-def marked_texts(findings: Sequence[Finding], lines: Lines) -> Iterator[str]:
-    """The source under each finding, on one line."""
-    read_once = cache(lines)
-    for finding in findings:
-        rows = list(read_once(finding.path, finding.cell)[finding.line - 1 : finding.end_line])
-        if rows:
-            rows[-1] = rows[-1][: finding.end_column - 1]
-            rows[0] = rows[0][finding.column - 1 :]
-        yield " ".join(" ".join(rows).split())
+def place_of(finding: Finding) -> Spot:
+    span = Span(finding.cell, finding.line, finding.column, finding.end_line, finding.end_column)
+    return finding.path, span
+
+
+def marked_text(place: Spot, lines: Lines) -> str:
+    """The source at a place, on one line."""
+    path, span = place
+    rows = list(lines(path, span.cell)[span.line - 1 : span.end_line])
+    if rows:
+        rows[-1] = rows[-1][: span.end_column - 1]
+        rows[0] = rows[0][span.column - 1 :]
+    return " ".join(" ".join(rows).split())
 
 
 def unformatted(text: str) -> str:
@@ -31,7 +35,9 @@ def unformatted(text: str) -> str:
 def fingerprints(findings: Sequence[Finding], lines: Lines) -> Iterator[str]:
     """A distinct, lasting name for each finding."""
     seen: Counter[tuple[str, str, str]] = Counter()
-    for finding, text in zip(findings, marked_texts(findings, lines), strict=True):
+    read_once = cache(lines)
+    for finding in findings:
+        text = marked_text(place_of(finding), read_once)
         key = (shown_path(finding.path), finding.code, unformatted(text))
         seen[key] += 1
         yield hashlib.sha256(ascii((*key, seen[key])).encode()).hexdigest()

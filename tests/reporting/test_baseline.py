@@ -6,7 +6,7 @@ from front_ends.commands import BUG, MENDED, run, write
 
 from shapecheck import Settings, check_paths
 from shapecheck.project.files import Sources
-from shapecheck.reporting.baseline import BaselineError, new_findings, write_baseline
+from shapecheck.reporting.baseline import BaselineError, new_findings
 
 # Users have files like this one in their repositories: every release must read it. Never edit it.
 VERSION_1 = Path(__file__).with_name("baseline-version-1.json")
@@ -28,8 +28,9 @@ def new_lines(project):
 
 
 def update(project, *files):
-    findings = check_paths(files, Settings(cache=False))
-    write_baseline(project / "baseline.json", findings, Sources().lines, list(map(str, files)))
+    done = run(project, "shapecheck", "--baseline", "baseline.json", "--update-baseline", *files)
+    if done.returncode:
+        raise BaselineError(done.stderr.decode())
     return json.loads((project / "baseline.json").read_text())
 
 
