@@ -93,6 +93,8 @@ def test_certain_fix_is_applied_and_the_program_then_runs(tmp_path, code, old, n
         "y = x.view(-1)\nprint(y.stride(), y.data_ptr())",
         "y = x.view(-1)\nprint(eval('y.zero_()'))",
         "y = x.view(8, 3)",
+        "from replay import make\nbuffer = make()\nbuffer.add(x.view(-1))",
+        "def f(model):\n    return model.relu(x.view(-1)) + 1\nf(torch.nn.Identity())",
         "class Image:\n    def view(self, size): pass\ny = x.view(-1)",
     ],
 )
@@ -168,6 +170,13 @@ def test_write_by_a_caller_in_another_file_counts(tmp_path):
     (tmp_path / "main.py").write_text(SETUP + "from flat import flat\nflat(x).zero_()\n")
     [finding] = check_paths([tmp_path], UNCACHED)
     assert (finding.path, finding.fix.safe) == (str(tmp_path / "flat.py"), False)
+
+
+def test_global_that_another_file_imports_may_be_written_there(tmp_path):
+    (tmp_path / "tables.py").write_text(SETUP + "y = x.view(-1)\n")
+    assert [finding.fix.safe for finding in check_paths([tmp_path], UNCACHED)] == [True]
+    (tmp_path / "main.py").write_text("import os, tables\ntables.x.zero_()\n")
+    assert [finding.fix.safe for finding in check_paths([tmp_path], UNCACHED)] == [False]
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,9 @@ _COMPUTING_LAYERS = frozenset(
     for name in """AdaptiveAvgPool2d AvgPool2d Conv1d Conv2d Conv3d ConvTranspose2d
     CrossEntropyLoss GELU LayerNorm Linear MaxPool2d MSELoss Softmax""".split()
 )
+# Other objects have methods by the other names too: `buffer.add(x)`, `model.relu(x)`.
+_ONLY_OF_TENSORS = frozenset("allclose baddbmm bmm masked_fill matmul mm mv repeat".split())
+_SETTINGS = frozenset("axis dim dims dtype keepdim max min".split())
 _READING_BUILTINS = frozenset("float int len print range repr str".split())
 _ARITHMETIC = (cst.BinaryOperation, cst.Comparison, cst.UnaryOperation)
 
@@ -101,10 +104,29 @@ def _effect_of_call(outline: Outline, call: cst.Call) -> Effect | None:
         return Effect.COMPUTES
     if isinstance(call.func, cst.Attribute):
         name = call.func.attr.value
-        return None if outline.redefines(name) else _OPERATORS.get(name)
+        effect = None if outline.redefines(name) else _OPERATORS.get(name)
+        is_shared_name = effect is Effect.COMPUTES and name not in _ONLY_OF_TENSORS
+        return None if is_shared_name and not all(map(_is_setting, call.args)) else effect
     if isinstance(call.func, cst.Name) and call.func.value in _READING_BUILTINS:
         return Effect.COMPUTES if outline.is_only_called(call.func.value) else None
     return None
+
+
+def _is_setting(argument: cst.Arg) -> bool:
+    return _is_literal(argument.value) or bool(
+        argument.keyword and argument.keyword.value in _SETTINGS
+    )
+
+
+def _is_literal(node: cst.BaseExpression) -> bool:
+    match node:
+        case cst.Tuple() | cst.List():
+            return all(_is_literal(each.value) for each in node.elements)
+        case cst.UnaryOperation():
+            return _is_literal(node.expression)
+        case cst.Name():
+            return node.value in ("True", "False", "None")
+    return isinstance(node, cst.BaseNumber)
 
 
 def _effect_of_function(dotted: str, call: cst.Call) -> Effect | None:

@@ -23,6 +23,7 @@ _OPERATOR = re.compile(
     r"__r?(add|sub|mul|matmul|truediv|floordiv|mod|pow|and|or|xor|[lr]shift)__"
     r"|__(neg|pos|invert|eq|ne|lt|le|gt|ge|contains|torch_function|torch_dispatch)__"
 )
+_MAY_HIDE_MAGIC = (cst.Module, cst.BaseSmallStatement)
 _READING = (cst.Attribute, cst.Subscript, cst.Call, cst.Arg, cst.BinaryOperation, cst.Return)
 
 
@@ -32,7 +33,7 @@ class Outline:
     def __init__(self, path: str, content: Content) -> None:
         self.is_whole = True  # False if some of the code could not be read
         self.hidden_words: set[str] = set()  # in a notebook's magics
-        self.magics: set[cst.CSTNode] = set()  # every node of the cells that have one
+        self.magics: set[cst.CSTNode] = set()  # the cells that have one, and their statements
         self.nodes: list[cst.CSTNode] = []  # each before its children, as they are written
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.spans: dict[cst.CSTNode, Span] = {}  # of calls and names
@@ -52,7 +53,7 @@ class Outline:
             except (SourceError, RecursionError):
                 self.is_whole = False
             if changed:
-                self.magics.update(self.nodes[first:])
+                self.magics.update(n for n in self.nodes[first:] if isinstance(n, _MAY_HIDE_MAGIC))
         self._ranges[self.root] = 0, len(self.nodes)
 
     def call_at(self, place: Finding) -> cst.Call | None:
@@ -116,10 +117,17 @@ class Outline:
         if isinstance(node, cst.Attribute):
             module = self.dotted(node.value)
             return module and f"{module}.{node.attr.value}"
-        if not isinstance(node, cst.Name) or node.value not in self.imports:
-            return ""
-        namesakes = filter(self.is_variable, self.names[node.value])
-        return self.imports[node.value] if all(map(self.is_plain_read, namesakes)) else "?"
+        return self._lasting_imports.get(node.value, "") if isinstance(node, cst.Name) else ""
+
+    @cached_property
+    def _lasting_imports(self) -> dict[str, str]:
+        """With a `?` for the names that something else may bind too."""
+        return {
+            word: dotted
+            if all(map(self.is_plain_read, filter(self.is_variable, self.names[word])))
+            else "?"
+            for word, dotted in self.imports.items()
+        }
 
     def redefines(self, method: str) -> bool:
         attributes = (self.parents[name] for name in self.names[method] if self.is_attribute(name))
