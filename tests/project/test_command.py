@@ -100,12 +100,12 @@ def test_notebooks_are_found_and_placed_by_cell(project, command):
 
 
 def test_fixing_goes_on_to_the_faults_that_a_fix_uncovers(project, command):
-    source = "import torch\na = torch.ones(2, 3).t().view(2, 3)\nb = a.t().view(6)\n"
+    source = "import torch\na = torch.ones(2, 3).t().view(6) * 2\nb = a.view(2, 3).t().view(6)\n"
     root = project({"a.py": source})
     status, patch, _ = command("--diff")
     assert (status, patch.count("reshape"), (root / "a.py").read_text()) == (1, 2, source)
     assert command("--fix")[0] == 0
-    assert (root / "a.py").read_text() == source.replace("view", "reshape")
+    assert (root / "a.py").read_text() == source.replace("view(6)", "reshape(6)")
 
 
 def test_the_python_api(project):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from shapecheck.interpreter.values import Derived, Instance, ListValue, Value
 from shapecheck.syntax import nodes
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.unknowns import Many, Unknown
 
 if TYPE_CHECKING:
     from shapecheck.interpreter.state.frame import Frame
@@ -97,7 +98,8 @@ def _reachable(frame: Frame) -> Iterator[tuple[str, Value]]:
         name, value = queue.popleft()
         yield name, value
         if isinstance(value, ListValue):
-            queue.extend((f"{name}[{place}]", item) for place, item in enumerate(value.items[:64]))
+            placed = takewhile(lambda item: not isinstance(item, Many), value.items[:64])
+            queue.extend((f"{name}[{place}]", item) for place, item in enumerate(placed))
         elif isinstance(value, Instance):
             queue.extend(
                 (name if key == "_members" else f"{name}.{key}", item)

@@ -12,6 +12,7 @@ import libcst as cst
 from shapecheck.findings.finding import Finding, Span
 from shapecheck.syntax import notebooks
 from shapecheck.syntax.errors import SourceError
+from shapecheck.syntax.ipython import Kernel, Python
 from shapecheck.syntax.parsing import parse
 from shapecheck.syntax.positions import locate
 from shapecheck.syntax.text import Content
@@ -43,13 +44,15 @@ class Outline:
         self.root = cst.Module([])
         self._ranges: dict[cst.CSTNode, tuple[int, int]] = {}  # places in `nodes`
         self._calls: dict[tuple[int | None, int, int], cst.Call] = {}
+        kernel = Kernel()
         for cell, text in notebooks.texts(path, content).items():
-            code, margin = (text, 0) if cell is None else notebooks.as_python(text)
+            python = Python(text, 0, {}) if cell is None else kernel.python_of(text)
+            code = python.code
             changed = {*map(str.strip, text.split("\n"))} - {*map(str.strip, code.split("\n"))}
             self.hidden_words.update(re.findall(r"\w+", " ".join(changed)))
             first = len(self.nodes)
             try:
-                self._add(code, cell, margin)
+                self._add(python, cell)
             except (SourceError, RecursionError):
                 self.is_whole = False
             if changed:
@@ -143,13 +146,15 @@ class Outline:
     def has_generators(self) -> bool:
         return any(isinstance(node, cst.Yield | cst.GeneratorExp) for node in self.nodes)
 
-    def _add(self, code: str, cell: int | None, margin: int) -> None:
+    def _add(self, python: Python, cell: int | None) -> None:
+        code, margin = python.code, python.margin
         module, first = parse(code), len(self.nodes)
         self._index(module, self.root)
         placed = [node for node in self.nodes[first:] if isinstance(node, cst.Name | cst.Call)]
         for node, span in zip(placed, locate(module, placed, cell, margin, code), strict=True):
             self.spans[node] = span
-            if isinstance(node, cst.Call):
+            is_moved = any(span.line <= line <= span.end_line for line in python.shifts)
+            if isinstance(node, cst.Call) and not is_moved:  # as after a prompt or a magic
                 self._calls[cell, span.end_line, span.end_column] = node
 
     def _index(self, node: cst.CSTNode, parent: cst.CSTNode) -> None:
