@@ -97,6 +97,10 @@ class ProjectLoader:
         except OSError as error:
             raise ReadError(f"cannot be read: {error.strerror}") from error
 
+    def root(self) -> str | None:
+        root = self.finder.settings.root
+        return root if root and is_within(self.finder.entry, root) else None
+
     def kind(self, path: str) -> str:
         kind = self.finder.probed[path] = self.finder.sources.kind(path)
         return kind

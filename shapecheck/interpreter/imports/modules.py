@@ -199,6 +199,8 @@ def is_registry(module: ModuleValue, name: str) -> bool:
 
 def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]) -> Value:
     """A name from a star import, or one that a lazy package declares for type checkers."""
+    if name == "__file__" and not module.source.is_prelude and module.source.path.endswith(".py"):
+        return module.source.path
     if id(module) in seen or name.startswith("__"):
         return MISSING
     seen.add(id(module))

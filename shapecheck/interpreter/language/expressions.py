@@ -38,6 +38,7 @@ from shapecheck.interpreter.values import (
     ModuleValue,
     Native,
     Value,
+    as_printed,
     is_constant,
     is_too_nested,
 )
@@ -204,7 +205,7 @@ def _dict(frame: Frame, node: nodes.Dict) -> Value:
 
 
 def _format(frame: Frame, node: nodes.Format) -> Value:
-    parts = evaluate_all(frame, node.parts)
+    parts = [*map(as_printed, evaluate_all(frame, node.parts))]
     if not all(map(is_constant, parts)):
         return frame.run.derive("format", *parts)
     text = "".join(map(str, parts))

@@ -10,7 +10,7 @@ from shapecheck.interpreter.flow.conditions import across
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.objects.arithmetic import WIDE_FIELD
 from shapecheck.interpreter.state.frame import Frame
-from shapecheck.interpreter.values import MAX_TEXT, ClassValue, Value, is_constant
+from shapecheck.interpreter.values import MAX_TEXT, ClassValue, Value, as_printed, is_constant
 from shapecheck.interpreter.values.table import NATIVES, constructor, method, native
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.tensors.sizes import opaque
@@ -36,6 +36,7 @@ def from_host(frame: Frame, value: object) -> Value:
 def _pure_method(name: str) -> None:
     @method("str", name, str)
     def call(frame: Frame, self: str, *args: Value, **kwargs: Value) -> Value:
+        args = tuple(map(as_printed, args))
         given = (*args, *kwargs.values())
         if not is_constant(given) or len(str(given)) > MAX_ARGUMENT:
             return frame.run.derive(name, self, *given)
@@ -66,7 +67,7 @@ def _str(frame: Frame, value: Value = "") -> Value:
         return f"<class '{value.module.source.name}.{value.name}'>"
     return across(
         frame.run,
-        value,
+        as_printed(value),
         lambda arm: str(arm) if is_constant(arm) else frame.run.derive("format", arm),
     )
 

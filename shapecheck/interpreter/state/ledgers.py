@@ -103,6 +103,13 @@ class Givens:
 
 
 @dataclass(slots=True)
+class Files:
+    cells: Cells  # "folder" is where the program has moved to, or None
+    written: set[str] = field(default_factory=set)  # on any path
+    texts: dict[str, str] = field(default_factory=dict)  # each that was read, and its file
+
+
+@dataclass(slots=True)
 class Exploration:
     """What is needed to call the code that nobody calls."""
 

@@ -13,6 +13,7 @@ from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.heap import Heap
 from shapecheck.interpreter.state.ledgers import (
     Exploration,
+    Files,
     Givens,
     Imports,
     Tensors,
@@ -61,6 +62,7 @@ class Run(Scope):
         self.budget = Budget()
         self.heap = heap = Heap(self.budget)
         self.imports = Imports()
+        self.files = Files(heap.new_cells(Role.VARIABLES, {"folder": None}))
         self.tensors = Tensors(heap.new_cells(Role.TENSORS))
         self.unknowns = Unknowns()
         self.derive = self.unknowns.derive

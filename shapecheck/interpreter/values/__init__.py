@@ -348,6 +348,12 @@ def payload_of(value: Value) -> Value:
     return value.payload if type(value) is Instance and value.payload is not None else value
 
 
+def as_printed(value: Value) -> Value:
+    """A path's text in place of the path."""
+    is_path = type(value) is Instance and "__fspath__" in value.cls.cells
+    return payload_of(value) if is_path else value
+
+
 def is_record(value: Value) -> bool:
     """Whether this is a named tuple, which has nothing but its fields."""
     is_bare = type(value) is Instance and type(value.payload) is tuple and not value.cells

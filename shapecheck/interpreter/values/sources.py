@@ -51,6 +51,9 @@ class Loader(Protocol):
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         """What a reader makes of the file at an absolute path. It raises `ReadError`."""
 
+    def root(self) -> str | None:
+        """The project's folder, if the entry file lies in it."""
+
     def kind(self, path: str) -> str:
         """What lies at an absolute path: "file", "folder", or "" for nothing."""
 
