@@ -13,7 +13,7 @@ from shapecheck.findings.analysis import ShapeInfo
 from shapecheck.findings.finding import Edit, Finding, NamedShapes, Note, Span
 from shapecheck.reporting.fixes import with_fixes
 from shapecheck.reporting.hosted import FileResult
-from shapecheck.reporting.shapes import alternatives, shown_layout, shown_shape
+from shapecheck.reporting.shapes import shown_layout, shown_shape
 from shapecheck.reporting.terminal import printable
 from shapecheck.reporting.wording import remarks
 from shapecheck.server.buffers import Part
@@ -54,7 +54,7 @@ class Answers:
         return [
             types.InlayHint(
                 position=self._range(named.span).end,
-                label=printable(f": {alternatives([shown_shape(info) for info in named.shapes])}"),
+                label=printable(_label(named)),
                 kind=types.InlayHintKind.Type,
                 tooltip="\n".join(printable(_described(info)) for info in named.shapes),
             )
@@ -116,6 +116,12 @@ class Answers:
 
 def _is_worth_a_hint(named: NamedShapes) -> bool:
     return named.assigned and any(info.shape is not None or info.tail for info in named.shapes)
+
+
+def _label(named: NamedShapes) -> str:
+    """Editors cut a line's hints short, so further shapes are left to the tooltip."""
+    first, *others = dict.fromkeys(map(shown_shape, named.shapes))
+    return f": {first} | …" if others else f": {first}"
 
 
 def _described(info: ShapeInfo) -> str:

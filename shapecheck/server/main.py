@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 from importlib.metadata import version
 from importlib.util import find_spec
 
@@ -21,6 +22,8 @@ def main() -> None:
         parser.error('pygls is missing: in the clone, run pip install ".[server]"')
     from shapecheck.server.features import create_server
 
+    # pygls warns of each request that is cancelled after its answer, which editors show as errors.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
     server = create_server(release)
     server.start_io()
     raise SystemExit(server.exit_status)

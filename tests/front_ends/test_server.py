@@ -101,6 +101,13 @@ async def test_uncertain_fix_is_offered_but_not_preferred(open_buffer):
     assert not action.is_preferred
 
 
+async def test_hint_shows_one_shape_and_says_that_there_are_more(open_buffer):
+    calls = "double(torch.zeros(2))\ndouble(torch.zeros(3))\n"
+    buffer = open_buffer(f"import torch\ndef double(x):\n    y = x * 2\n{calls}")
+    assert await buffer.hints() == [("2:5", ": (2,) | …")]
+    assert [row[:7] for row in (await buffer.hover(2, 4))[:2]] == ["y: (2,)", "y: (3,)"]
+
+
 async def test_hints_survive_half_typed_code(open_buffer):
     buffer = open_buffer(MENDED)
     assert await buffer.hints() == [("2:5", ": (3, 2, 4)"), ("3:6", ": (6, 4)")]

@@ -69,7 +69,9 @@ function trial(program: string, { options }: Search): Promise<string | undefined
   return new Promise((resolve) => {
     const limits = { ...options, timeout: SECONDS_TO_START * 1000 };
     const child = execFile(program, [], limits, (error, _stdout, stderr) => {
-      const cause = error?.killed ? `no answer in ${SECONDS_TO_START} seconds` : error?.message;
+      const cause = error?.killed
+        ? `no answer in ${SECONDS_TO_START} seconds`
+        : `status ${error?.code ?? error?.signal}`;
       resolve(error ? stderr.trim().split("\n").at(-1) || cause : undefined);
     });
     child.stdin?.end();
