@@ -49,6 +49,7 @@ class Report:
     files: int
     consulted: dict[str, str]  # the digest of each file that was read
     missing: set[str]  # where imports looked in vain
+    present: set[str]  # what was seen to exist, whether or not it was read
     baselines: dict[str, set[str]]  # the checked files that each baseline file applies to
     sources: Sources
     unchecked: set[str]  # the files that could not be checked, whether or not that is reported
@@ -123,6 +124,7 @@ class Checker:
             files=len(results),
             consulted=consulted,
             missing={path for path, kind in probed.items() if not kind},
+            present={path for path, kind in probed.items() if kind},
             baselines=_baselines(settings),
             sources=sources,
             unchecked={path for path, result in results.items() if result.problems},

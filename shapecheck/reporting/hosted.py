@@ -23,6 +23,7 @@ class FileResult:
     shapes: list[NamedShapes] = field(default_factory=list)
     consulted: dict[str, str] = field(default_factory=dict)  # path: digest
     missing: set[str] = field(default_factory=set)
+    present: set[str] = field(default_factory=set)
 
 
 def check_file(
@@ -42,7 +43,9 @@ def check_file(
         if os.environ.get("SHAPECHECK_RAISE"):
             raise
         return _not_checked(path, overlay, INTERNAL_ERROR, f"{type(error).__name__}: {error}")
-    return FileResult(report.sources, findings, report.shapes, report.consulted, report.missing)
+    return FileResult(
+        report.sources, findings, report.shapes, report.consulted, report.missing, report.present
+    )
 
 
 def _not_checked(path: str, overlay: Mapping[str, Content], code: Code, cause: str) -> FileResult:

@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 
 class Dependencies:
-    """The files that one check read or looked for in vain, and those that hold its settings."""
+    """The files that one check read or looked for, and those that hold its settings."""
 
     def __init__(self, checker: Checker, path: str, result: FileResult) -> None:
         self.paths = {path, *result.consulted, *result.missing}
@@ -39,8 +39,9 @@ class Dependencies:
         self.paths.update(filter(os.path.exists, tables))
 
         self._exact = {os.path.normcase(each) for each in (*self.paths, *tables)}
-        parents = {os.path.dirname(each) for each in self._exact}
-        self._folders = {folder for parent in parents for folder in upwards(parent)}
+        seen = {*map(os.path.dirname, self._exact), *map(os.path.normcase, result.present)}
+        self._places = {place for each in seen for place in upwards(each)}
+        self.paths |= result.present
 
     def include(self, change: Change) -> bool:
         path = os.path.normcase(change.path)
@@ -48,7 +49,7 @@ class Dependencies:
             return True
         # A folder that is moved is reported without its files, and a folder may have been listed.
         return change.came_or_went and (
-            path in self._folders or os.path.dirname(path) in self._exact
+            path in self._places or os.path.dirname(path) in self._exact
         )
 
     def _may_hold_commands(self, path: str) -> bool:
