@@ -33,6 +33,7 @@ class ProjectLoader:
         self._locations: dict[str, Location] = {}
         self._own: dict[SourceModule, bool] = {}
         self._absolute: dict[tuple[str, str], SourceModule | None] = {}
+        self._namesakes: dict[tuple[str, str], SourceModule | None] = {}
 
     def entry(self) -> SourceModule | None:
         path = Path(self.finder.entry)
@@ -46,6 +47,13 @@ class ProjectLoader:
         if key not in self._absolute:
             self._absolute[key] = self._load(self.finder.absolute(name, importer.path))
         return self._absolute[key]
+
+    def namesake(self, name: str, importer: SourceModule) -> SourceModule | None:
+        key = (name, importer.path)
+        if key not in self._namesakes:
+            found = None if importer.is_prelude else self.finder.namesake(name, importer.path)
+            self._namesakes[key] = self._load(found) if self.is_own(importer) else None
+        return self._namesakes[key]
 
     def is_beside_entry(self, name: str) -> bool:
         entry = self.finder.entry

@@ -6,8 +6,10 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -53,6 +55,22 @@ class Finder:
         stems = [os.path.join(folder, name) for folder in dict.fromkeys(folders)]
         stems.append(os.path.join(_EDITABLE, name))
         return self._first(stems, but=importer)
+
+    def namesake(self, name: str, importer: str) -> Location | None:
+        """What the project itself has under a top-level name, ahead of the environment."""
+        stems = (os.path.join(folder, name) for folder in self._before_environment(name))
+        return self._first(stems, but=importer)
+
+    def is_installed(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self.settings.installed)
+
+    def _before_environment(self, name: str) -> list[str]:
+        base = self._base(self.entry)
+        if self.is_installed(base):
+            return [base] if is_within(self.entry, os.path.join(base, name)) else []
+        if name in sys.stdlib_module_names:
+            return [base] if base == self._search_path[0] else []
+        return [*takewhile(lambda folder: folder not in self.settings.installed, self._search_path)]
 
     def enclosing(self, importer: str, level: int) -> Location | None:
         folders = upwards(os.path.dirname(importer))

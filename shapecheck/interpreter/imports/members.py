@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library, modules
+from shapecheck.interpreter.imports import library, modules, namesakes
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
 from shapecheck.tensors.unknowns import Unknown
@@ -13,10 +13,14 @@ def member_of(frame: Frame, owner: ModuleValue | External, name: str) -> Value:
     if isinstance(owner, External):
         return library.attribute_of(frame, owner, name)
     dotted = f"{owner.source.name}.{name}"
-    if libraries.is_modelled(dotted) and not libraries.is_modelled(owner.source.name):
-        return library.resolve(frame.run, dotted)
-    value = modules.attribute_of(frame.run, owner, name)
-    return Unknown() if value is MISSING else value
+    run, is_modelled = frame.run, libraries.is_modelled(dotted)
+    is_root = is_modelled and not libraries.is_modelled(owner.source.name)
+    if is_root and not namesakes.in_project(run, frame.module.source, dotted.split(".")[0], ""):
+        return library.resolve(run, dotted)
+    value = modules.attribute_of(run, owner, name)
+    if value is MISSING:  # then the project's namesake is not on the path, and the library is meant
+        return library.resolve(run, dotted) if is_modelled else Unknown()
+    return value
 
 
 def set_member(

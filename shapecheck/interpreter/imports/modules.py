@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library
+from shapecheck.interpreter.imports import library, namesakes
 from shapecheck.interpreter.objects import attributes, forgetting
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
@@ -282,7 +282,7 @@ def note_if_optional(frame: Frame, dotted: str) -> None:
 
 
 def imported_from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str) -> Value:
-    source = _source_of(run, importer, node)
+    source = _source_of(run, importer, node, name)
     if source is importer and importer.source.is_package:
         child = module_for(run, run.loader.child(importer.source, name))
         if child is not MISSING:
@@ -290,19 +290,24 @@ def imported_from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name:
     return attributes.get(top_frame(run, importer), source, name)
 
 
-def _source_of(run: Run, importer: ModuleValue, node: nodes.ImportFrom) -> Value:
+def _source_of(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str = "") -> Value:
     if not node.level:
-        return absolute(run, importer, node.module)
+        return absolute(run, importer, node.module, name)
     package = module_for(run, run.loader.enclosing(importer.source, node.level))
     return _descend(run, package, node.module.split(".") if node.module else [])
 
 
-def absolute(run: Run, importer: ModuleValue, dotted: str) -> Value:
+def absolute(run: Run, importer: ModuleValue, dotted: str, wanted: str = "") -> Value:
+    """The module of a dotted name, from which the name `wanted` is about to be taken."""
     first, *rest = dotted.split(".")
+    source = None
     if libraries.is_modelled(dotted):
-        return library.resolve(run, dotted)
-    module = module_for(run, run.loader.absolute(first, importer.source))
-    return library.resolve(run, dotted) if module is MISSING else _descend(run, module, rest)
+        source = namesakes.in_project(run, importer.source, first, (*rest, wanted)[0])
+    else:
+        source = run.loader.absolute(first, importer.source)
+    found = _descend(run, module_for(run, source), rest) if source else MISSING
+    is_missing = found is MISSING or (type(found) is Unknown and libraries.is_modelled(dotted))
+    return library.resolve(run, dotted) if is_missing else found
 
 
 def _descend(run: Run, module: Value, names: list[str]) -> Value:

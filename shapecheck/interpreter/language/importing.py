@@ -17,7 +17,8 @@ def run_import(frame: Frame, node: nodes.Import) -> None:
     for dotted, alias in node.names:
         name = dotted if alias else dotted.partition(".")[0]
         modules.note_if_optional(frame, dotted)
-        value = Lazy(partial(modules.absolute, frame.run, frame.module, name))
+        wanted = "" if alias else f"{dotted}.".split(".")[1]
+        value = Lazy(partial(modules.absolute, frame.run, frame.module, name, wanted))
         if frame.module.source is frame.run.entry and frame.run.loader.is_beside_entry(dotted):
             modules.apply_patches(frame.run, frame.run.force(value))
         variables.store(frame, alias or name, value)

@@ -23,12 +23,19 @@ class SourceModule:
     is_prelude: bool = False
     derived: dict[Any, Any] = field(default_factory=dict)  # pure functions of the tree, kept
 
+    @property
+    def is_namespace(self) -> bool:
+        return self.is_package and not self.path.endswith(".py")
+
 
 class Loader(Protocol):
     """Finds modules, and remembers what was asked of it. A file that does not parse is None."""
 
     def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
         """The top-level module or package that `import name` finds from `importer`."""
+
+    def namesake(self, name: str, importer: SourceModule) -> SourceModule | None:
+        """As `absolute`, but only in the project, and only for the user's own importers."""
 
     def is_beside_entry(self, name: str) -> bool:
         """Whether `import name` finds a file in the entry file's own folder. It is not read."""
