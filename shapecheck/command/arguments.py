@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,7 +54,11 @@ def _listed(text: str) -> list[str]:
 
 def _patterns(text: str) -> list[str]:
     """On the command line, a pattern with a folder in it starts at the working directory."""
-    return [absolute(item) if "/" in item.rstrip("/") else item for item in _listed(text)]
+    return [absolute(item) if _has_folder(item) else item for item in _listed(text)]
+
+
+def _has_folder(pattern: str) -> bool:
+    return "/" in pattern.replace(os.sep, "/").rstrip("/")
 
 
 def _environment(text: str) -> str:
