@@ -154,6 +154,19 @@ async def test_package_that_is_moved_in_and_out_as_one_folder(client, open_buffe
     assert await train.codes() == []
 
 
+async def test_config_of_any_type_is_followed(client, open_buffer, tmp_path):
+    rows = 'int(Path(__file__).with_name("rows.cfg").read_text())'
+    text = f"import torch\nfrom pathlib import Path\ntorch.ones(8) @ torch.ones({rows}, 2)\n"
+    train, config = open_buffer(text), tmp_path / "rows.cfg"
+    assert await train.codes() == []
+    config.write_text("7")
+    changed(client, config, CREATED)
+    assert await train.codes() == ["SHP101"]
+    config.write_text("8")
+    changed(client, config)
+    assert await train.codes() == []
+
+
 async def test_baseline_of_any_name_is_followed(client, open_buffer, tmp_path):
     write(tmp_path, model=BUG)
     (tmp_path / "pyproject.toml").write_text('[tool.shapecheck]\nbaseline = "known.txt"\n')
