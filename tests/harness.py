@@ -3,7 +3,7 @@
 A program is a file, or a folder with a `main.py`. Its comments say what to expect:
 
     # error: SHP202          reported on this line, which raises
-    # warning: SHP901        reported on this line, which runs (a stride warning may raise)
+    # warning: SHP202        reported on this line, which raises too, unless the bug is a silent one
     # shape: (B, T, 8)       of the name assigned here; `?` is an unknown size, `...` unknown axes
     # shape: (2, 3) | (4,)   several results; `contiguous`, `strided` or a dtype may follow each
     # run: f(torch.ones(3))  a caller that the checker does not see
@@ -32,7 +32,7 @@ from shapecheck import Settings
 from shapecheck.project.checker import Checker, Shapes
 
 COMMENT = re.compile(r"# (error|warning|shape|run|select): (.+)$")
-MAY_RAISE = {"SHP202"}
+SILENT = ("SHP9", "SHP703")
 
 
 class Program:
@@ -170,13 +170,13 @@ def _of_checker(program):
 
 def _of_torch(program, execution):
     errors, warned = program.comments["error"], program.comments["warning"]
-    allowed = {*errors, *(place for place, code in warned.items() if code in MAY_RAISE)}
+    allowed = {*errors, *(place for place, code in warned.items() if not code.startswith(SILENT))}
     raised = {place for _, places in execution.exceptions for place in places}
     for error, places in execution.exceptions:
         if allowed.isdisjoint(places):
             own = [place for place in places if place[0] in execution.paths]
             yield (own or places)[-1], f"raises {error!r}"
-    for place in errors.keys() - raised:
+    for place in allowed - raised:
         yield place, "does not raise"
     for place in (warned.keys() - execution.reached) | (program.functions - execution.entered):
         yield place, "never runs"

@@ -53,3 +53,6 @@ SHAPE_KEEPING_LAYER = _hint(
 PLAIN_BASE = _hint("plain-base", "a base class that cannot be read calls `forward` and no more")
 SMALL_OPERAND = _hint("small-operand", "a mask or residual of unknown rank adds no axis")
 SQUARE_KERNEL = _hint("square-kernel", "a kernel size from a caller is one number")
+
+
+HINTS = frozenset(each for each in ASSUMPTIONS.values() if each.grade is Grade.HINT)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-_READS_ONLY = re.compile(
-    r"_*(valid|check_|assert|verify|log$|log_|warn|print|info$|debug$|error$|save|write|dump"
-    r"|watch|summar|plot|show|count_|add_graph|profile)"
+_REPORTS = re.compile(
+    r"_*(log$|log_|warn|print|info$|debug$|error$|save|write|dump|watch|summar|plot|imshow|show"
+    r"|add_(graph|scalar|image|histogram)|profile)"
 )
+_WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
-_MAKES_ACTIVATION = re.compile(r"(\w+_)?(act|activation)(_\w+)?")
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
 )
@@ -19,9 +19,12 @@ def fills_weights(function: str) -> bool:
     return _FILLS_WEIGHTS.fullmatch(function) is not None
 
 
-def reads_only(function: str) -> bool:
-    """A function that checks or reports its arguments leaves them as they are."""
-    return _READS_ONLY.match(function) is not None
+def only_reports(function: str) -> bool:
+    return _REPORTS.match(function) is not None
+
+
+def is_width(name: str) -> bool:
+    return _WIDTH.search(name) is not None
 
 
 def keeps_shape(layer: str) -> bool:
@@ -29,10 +32,5 @@ def keeps_shape(layer: str) -> bool:
     return _KEEPS_SHAPE.fullmatch(layer) is not None
 
 
-def makes_activation(parameter: str) -> bool:
-    """Whichever activation a caller picks, the shapes are those of the default one."""
-    return _MAKES_ACTIVATION.fullmatch(parameter) is not None
-
-
 def is_device(name: str) -> bool:
-    return name.lower().endswith("device")
+    return name.lower().endswith("device") and "type" not in name.lower()

@@ -25,14 +25,14 @@ class Failure(Struct, frozen=True):
     """One operation that fails, or looks wrong, in one calling context."""
 
     code: str
-    severity: Severity
     message: str
     stack: tuple[Site, ...]  # the calls that lead here, outermost first, then the operation
+    severity: Severity = "warning"  # until it is judged
     notes: tuple[tuple[Site, str], ...] = ()
     givens: tuple[tuple[Place, str], ...] = ()  # notes on what gave the deciding sizes
     details: tuple[str, ...] = ()  # remarks that have no place of their own
     help: str | None = None
-    presumed: bool = False  # no call in the code leads here, so one that works withdraws it
+    presumed: bool = False  # it rests on what callers pass, so a real one that works withdraws it
     rename: str | None = None  # the function or method that the failing call should use instead
     replay: str | None = None  # an expression that rebuilds the operands and repeats the operation
 
@@ -67,6 +67,8 @@ class Statistics(Struct):
 
 class Analysis(Struct):
     failures: list[Failure] = field(default_factory=list)
-    succeeded: list[Site] = field(default_factory=list)  # operations seen to work on real sizes
+    succeeded: list[Site] = field(
+        default_factory=list
+    )  # seen to work on real sizes, with their calls
     bindings: list[Binding] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)

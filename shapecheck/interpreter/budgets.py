@@ -11,12 +11,18 @@ STEPS_PER_SCRIPT = 100_000
 STEPS_FOR_ALL_SCRIPTS = 250_000
 LEAST_STEPS_PER_SCRIPT = 2_000
 
-# Code that nobody calls.
-STEPS_PER_CLASS = 700
-STEPS_PER_FUNCTION = 400
+# Code that nobody calls. A scenario starts with a share of its steps, and earns the rest.
+STEPS_PER_CLASS = 3_000
+STEPS_FOR_OPTIONS = 800
+STEPS_PER_FUNCTION = 1_000
+STEPS_PER_HELPER = 400  # of a builder: on symbolic settings it only builds a model of unknowns
+STEPS_PER_BUILDER = 16_000
+STEPS_FOR_A_FAMILY = 24_000  # of builders; one that is cut short ends it
 STEPS_WITHOUT_SHAPES = 200
-SPARE_STEPS = 16_000
-STEPS_PER_NODE = 5
+SHARE_WITHOUT_SHAPES = 10  # one step in so many, on top of those
+
+RERUN_SCALE = 3  # for the judge's reruns, which go without the guesses that save steps
+THOROUGH_SCALE = 20
 
 # Tensor operations cost steps, and earn some.
 STEPS_PER_OPERATION = 6

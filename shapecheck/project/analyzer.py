@@ -81,6 +81,7 @@ class Analyzer:
             commands=self.task.commands,
             read_data=self.task.read_data,
             thorough=self.task.thorough,
+            hints=shapes in (Shapes.ASSIGNED, Shapes.IMPORTED),
             record_shapes=shapes is not Shapes.NONE,
             record_imports=shapes is Shapes.IMPORTED,
             record_reads=shapes is Shapes.ALL,

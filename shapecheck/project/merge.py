@@ -68,7 +68,9 @@ def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> I
         for failure in result.failures:
             frames = [site for site in failure.stack if site[0] in result.spans]
             checked = [index for index, (path, _) in enumerate(frames) if path in results]
-            if not checked or (failure.presumed and _succeeds(frames[-1], results)):
+            if not checked or (
+                failure.presumed and all(_succeeds(site, results) for site in frames)
+            ):
                 continue
             # A comment on any frame counts, since front ends report on different ones.
             hidden = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from shapecheck.certainty import assumptions
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse, require
@@ -11,7 +12,7 @@ from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
 from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
-from shapecheck.tensors.scope import scope
+from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import Poly, Size, Source, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
@@ -141,7 +142,8 @@ def _absorbs(
         return False
     batch = resolve(sizes[0])
     is_batched = isinstance(batch, Poly) and all(s.source is Source.AXIS for s in batch.symbols)
-    return (is_batched or other_lead.source is Source.AXIS) and all(map(is_plural, sizes))
+    is_likely = is_batched or other_lead.source is Source.AXIS
+    return is_likely and assume(assumptions.SMALL_OPERAND) and all(map(is_plural, sizes))
 
 
 def _surely_not_one(size: Size) -> bool:

@@ -8,7 +8,6 @@ it makes the result unknown. `*args` also takes a single sequence, by position o
 from __future__ import annotations
 
 import inspect
-import re
 import types
 import typing
 from collections.abc import Callable, Sequence
@@ -16,17 +15,17 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.rules.registry import Check
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind
 from shapecheck.tensors.facts import resolve
+from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Poly, opaque
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
 
 IGNORED_KEYWORDS = {"device", "generator", "non_blocking", "pin_memory", "requires_grad"}
 KEYWORD_ALIASES = {"axis": "dim", "keepdims": "keepdim"}
-
-_WIDTH_NAME = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 
 
 class MisfitError(Exception):
@@ -137,7 +136,8 @@ def _variadic_converter(hint: Any) -> Converter:
 
 def _is_one_size(value: Unknown) -> bool:
     """A lone argument may be a whole shape, unless it is a number or is named as one width."""
-    return value.is_number or bool(value.from_caller and _WIDTH_NAME.search(value.name or ""))
+    is_named = value.from_caller and conventions.is_width(value.name or "")
+    return value.is_number or (is_named and assume(assumptions.WIDTH_IS_NUMBER))
 
 
 def _sequence_converter(element: Any) -> Converter:

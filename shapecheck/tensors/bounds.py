@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from shapecheck.certainty.assumptions import PLURAL_SIZES
+from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import (
     MAX_NESTING,
     Atom,
@@ -49,11 +51,13 @@ def _atom_bound(atom: Atom, allowance: Allowance) -> int | None:
         if not allowance or atom.least is None or not is_open_to_caller(atom):
             return atom.least
         is_width = atom.whole_axis and atom.source is Source.PARAMETER
-        return max(2, atom.least) if is_width or allowance is Allowance.ALL else atom.least
+        is_raised = atom.least < 2 and (is_width or allowance is Allowance.ALL)
+        return 2 if is_raised and assume(PLURAL_SIZES) else atom.least
     top = lower_bound(atom.numerator, allowance)
     if top is None or not at_least(atom.denominator, 0, allowance):
         return None
-    if allowance is Allowance.ALL and top > 0 and all(map(is_open_to_caller, atom.symbols)):
+    is_free = allowance is Allowance.ALL and top > 0 and all(map(is_open_to_caller, atom.symbols))
+    if is_free and assume(PLURAL_SIZES):
         return 2
     return top // atom.denominator if isinstance(atom.denominator, int) else min(top, 0)
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import math
 
+from shapecheck.certainty.assumptions import PLURAL_SIZES
 from shapecheck.tensors.bounds import Allowance, at_least, is_open_to_caller
-from shapecheck.tensors.scope import scope
+from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import (
     Poly,
     Quotient,
@@ -106,7 +107,8 @@ def is_plural(size: Size) -> bool:
     size = resolve(size)
     if isinstance(size, int):
         return size > 1
-    return all(map(is_open_to_caller, size.symbols)) or at_least(size, 2)
+    is_free = all(map(is_open_to_caller, size.symbols))
+    return at_least(size, 2) or (is_free and assume(PLURAL_SIZES))
 
 
 def agree(left: Size, right: Size) -> bool:
@@ -141,7 +143,8 @@ def learn_equal(left: Size, right: Size) -> None:
 def doubt(size: Size) -> None:
     """Note that the code allows for this size being 1, so that no verdict assumes otherwise."""
     for part in symbols_in(size) | symbols_in(resolve(size)):
-        part.doubted = True
+        if not part.doubted:
+            scope().bound(part, "doubted", True)
 
 
 def note_axis(size: Size) -> None:
@@ -150,16 +153,16 @@ def note_axis(size: Size) -> None:
         whole = size.symbol
         for part in size.symbols:
             if part.least is None and (whole or part.source is Source.PARAMETER):
-                part.least = int(is_open_to_caller(part))
-        if whole:
-            whole.whole_axis = True
+                scope().bound(part, "least", int(is_open_to_caller(part)))
+        if whole and not whole.whole_axis:
+            scope().bound(whole, "whole_axis", True)
         if (resolved := resolve(size)) is not size:
             note_axis(resolved)
 
 
 def _allowed(left: Size, right: Size) -> Allowance:
     """Code that needs a width to be just 1, such as a count of channels, shows that it may be."""
-    return Allowance.NONE if 1 in (left, right) else Allowance.WIDTHS
+    return Allowance.NONE if 1 in (resolve(left), resolve(right)) else Allowance.WIDTHS
 
 
 def _unknown_between(left: Size, right: Size) -> Size:
@@ -184,7 +187,8 @@ def _is_nonzero(gap: Poly, allowance: Allowance) -> bool:
 
 def _are_used_sizes(atoms: tuple[Symbol | Quotient, ...], allowance: Allowance) -> bool:
     """Whether no factor is zero. A verdict may take it that a caller leaves no axis empty."""
-    return at_least(from_terms({atoms: 1}), 1, Allowance.ALL if allowance else allowance)
+    size = from_terms({atoms: 1})
+    return at_least(size, 1) or (bool(allowance) and at_least(size, 1, Allowance.ALL))
 
 
 def _learn_zero(gap: Poly) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from shapecheck.certainty.assumptions import Assumption
 from shapecheck.tensors.dtypes import FLOAT32, DType
+from shapecheck.tensors.sizes import Symbol
 
 
 class Scope:
@@ -30,6 +31,10 @@ class Scope:
 
     def learn(self, key: object, value: object) -> None:
         self.known[key] = value
+
+    def bound(self, symbol: Symbol, field: str, value: object) -> None:
+        """Learn a symbol's `least`, `whole_axis` or `doubted`."""
+        setattr(symbol, field, value)
 
     def name_of(self, tensor: object) -> str | None:
         """What the user's code calls this operand."""

@@ -22,7 +22,7 @@ class Unpadded(nn.Module):
         self.conv = nn.Conv2d(channels, channels, 3)
 
     def forward(self, x):
-        return F.relu(self.conv(x) + x)  # error: SHP401
+        return F.relu(self.conv(x) + x)  # warning: SHP401
 
 
 class Norm(nn.Module):
@@ -53,7 +53,7 @@ class Attention(nn.Module):
     def merged(self, x):
         q, k, v = self.split(x)
         mixed = (q @ k.mT).softmax(-1) @ v
-        return mixed.transpose(1, 2).view(x.size(0), x.size(1), -1)  # error: SHP202
+        return mixed.transpose(1, 2).view(x.size(0), x.size(1), -1)  # warning: SHP202
 
     def pooled(self, x):
         q, k, v = self.split(x)
@@ -80,7 +80,7 @@ class Up(nn.Module):
         self.mix = nn.Conv2d(channels, channels, 1)
 
     def forward(self, x):
-        return self.mix(torch.cat([x, self.up(self.down(x))], dim=1))  # error: SHP501
+        return self.mix(torch.cat([x, self.up(self.down(x))], dim=1))  # warning: SHP501
 
 
 class Excite(nn.Module):
@@ -151,7 +151,7 @@ class AttentionWithInferredLength(nn.Module):
         batch = x.size(0)
         x = self.project(x).view(batch, -1, self.heads, self.size).transpose(1, 2)
         mixed = (x @ x.mT).softmax(-1) @ x
-        return mixed.transpose(1, 2).view(batch, -1, self.width)  # error: SHP202
+        return mixed.transpose(1, 2).view(batch, -1, self.width)  # warning: SHP202
 
 
 class PackedTagger(nn.Module):

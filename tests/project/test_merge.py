@@ -13,7 +13,7 @@ CHAIN = (("/train.py", 1), ("/model.py", 2), ("/lib.py", 3), ("/lib.py", 4))
 
 
 def failure(stack=CHAIN, severity="error", **fields):
-    return Failure("SHP202", severity, "bad", stack, **fields)
+    return Failure("SHP202", "bad", stack, severity, **fields)
 
 
 def result(*failures, **fields):
@@ -56,7 +56,7 @@ def test_one_place_gives_its_surest_finding(order):
 def test_a_working_call_withdraws_only_a_presumed_failure(presumed, count):
     results = {
         "/model.py": result(failure(CHAIN[1:], presumed=presumed)),
-        "/train.py": result(succeeded={"/lib.py": [4]}),
+        "/train.py": result(succeeded={"/model.py": [2], "/lib.py": [3, 4]}),
     }
     assert len(merged(results)) == count
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from typing import Any, TypeVar
 
+from shapecheck.interpreter.state.bounds import on_either_path
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
     CONSTANT_TYPES,
@@ -67,6 +68,8 @@ class Joiner:
             return left
         if role is Role.FACTS:
             return MISSING
+        if role is Role.BOUNDS:
+            return on_either_path(key, left, right)
         if role is Role.SEQUENCE:
             return self.items(left, right)
         if role is Role.TENSORS:

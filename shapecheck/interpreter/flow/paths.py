@@ -158,7 +158,7 @@ def states_passed(trail: list[tuple[Cells, Any, Value]], joiner: Joiner) -> Writ
     """For each variable or member on a stretch of the trail, a value for all that it has held."""
     passed: Writes = {}
     for cells, key, old in reversed(trail):
-        if cells.role is not Role.FACTS:
+        if cells.role not in (Role.FACTS, Role.BOUNDS):
             place = id(cells), key
             later = passed[place][2] if place in passed else cells.get(key, MISSING)
             passed[place] = cells, key, joiner.cell(cells.role, key, old, later)
@@ -265,5 +265,6 @@ def count_guards(frame: Frame) -> int:
     return len(guards_over(frame))
 
 
-def is_new_variable(cells: Cells, key: Any) -> bool:
-    return cells.role is Role.VARIABLES and key not in cells
+def is_news(cells: Cells, key: Any) -> bool:
+    """Whether a write by one round of a loop can change what the next round does."""
+    return cells.role is not Role.BOUNDS and (cells.role is not Role.VARIABLES or key in cells)

@@ -137,7 +137,7 @@ def _check(
     try:
         meaning.check(run.current(value), names, declared=declared)
     except ViolationError as violation:
-        failures.report(frame, violation, "error")
+        failures.report(frame, violation)
         value = Unknown()
     failures.report_warnings(frame, None)
     return value

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.imports import modules
@@ -15,6 +16,7 @@ from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import (
     MISSING,
     ClassValue,
+    External,
     FunctionValue,
     Lazy,
     Super,
@@ -89,9 +91,25 @@ def define_class(frame: Frame, node: nodes.Class) -> None:
 def _decorate(frame: Frame, node: nodes.Function | nodes.Class, value: Value) -> Value:
     for expression in reversed(node.decorators):
         result = _attempt(frame, partial(_apply_decorator, frame, expression, value))
-        if not (isinstance(value, ClassValue) and isinstance(result, Unknown)):
-            value = result
+        is_kept = (
+            isinstance(value, ClassValue)
+            and isinstance(result, Unknown)
+            and _is_a_librarys(frame, expression)
+            and frame.run.assume(assumptions.PLAIN_DECORATOR)
+        )
+        value = value if is_kept else result
     return value
+
+
+def _is_a_librarys(frame: Frame, decorator: nodes.Expression) -> bool:
+    """One that the program works out for itself, in a way that was not followed, could be any."""
+    named = decorator.function if type(decorator) is nodes.Call else decorator
+    while type(named) is nodes.Attribute:
+        named = named.value
+    if type(named) is not nodes.Name:
+        return False
+    root = variables.read(frame, named)
+    return type(root) is External or not isinstance(root, Unknown)
 
 
 def _apply_decorator(frame: Frame, expression: nodes.Expression, value: Value) -> Value:

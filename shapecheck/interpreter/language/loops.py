@@ -146,7 +146,7 @@ def widen(frame: Frame, one_round: Callable[[], Value], trusted: bool) -> None:
                 return
             widener.facts = {}, paths.facts_of(run, path.writes)
             writes = paths.join_writes(widener, {}, path.writes)
-            changed = [w for w in writes.values() if not paths.is_new_variable(w[0], w[1])]
+            changed = [w for w in writes.values() if paths.is_news(w[0], w[1])]
             if attempt == MAX_WIDENINGS - 1:
                 writes |= {(id(c), key): (c, key, _anything(c.role)) for c, key, _ in changed}
             fork.finish(writes)

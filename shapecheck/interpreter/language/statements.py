@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from shapecheck.certainty import conventions
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.interpreter.flow.conditions import suppose
 from shapecheck.interpreter.flow.paths import DEAD
 from shapecheck.interpreter.imports import modules
@@ -52,7 +52,8 @@ def _only_fills_weights(frame: Frame, node: nodes.Expression) -> bool:
     return (
         name is not None
         and conventions.fills_weights(name)
-        and not queries.defines_attributes(frame.module.source, name)
+        and not queries.may_change_layers(frame.module.source, name)
+        and frame.run.assume(assumptions.PLAIN_INITIALIZER)
     )
 
 

@@ -128,7 +128,7 @@ def _report_count(frame: Frame, value: Value, found: int, wanted: int) -> None:
     else:
         return  # no tensor's shape is at fault
     message = f"cannot unpack {what} into {wanted} names"
-    failures.report(frame, ViolationError(codes.UNPACK_COUNT, message), "error")
+    failures.report(frame, ViolationError(codes.UNPACK_COUNT, message))
 
 
 def _is_piece(value: Value) -> bool:
@@ -150,5 +150,5 @@ def _fit_shape(frame: Frame, shape: TorchSize, count: int, star: int | None) -> 
         return TorchSize(tensor.dims)
     message = f"cannot unpack the shape {show_dims(tensor.dims)} into {count} names"
     help = "use one name for each axis, or a starred name for the rest"
-    failures.report(frame, ViolationError(codes.UNPACK_COUNT, message, help), "error")
+    failures.report(frame, ViolationError(codes.UNPACK_COUNT, message, help))
     return (Many(),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.language import expressions
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import Value
@@ -23,7 +24,11 @@ def full_window(frame: Frame, node: nodes.Slice, evaluated: slice) -> slice:
     if not all(isinstance(part, int | Poly) for part in (*start[1:], *stop[1:])):
         return evaluated
     length: Size = sum(stop[1:]) - sum(start[1:])
-    return slice(0, length) if at_most(1, length) else evaluated
+    return (
+        slice(0, length)
+        if at_most(1, length) and frame.run.assume(assumptions.WINDOW_FITS)
+        else evaluated
+    )
 
 
 def _summands(frame: Frame, node: nodes.Node) -> list[Value]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import forgetting, iteration
@@ -60,7 +61,9 @@ def _ntuple(frame: Frame, value: Value, count: Value) -> Value:
         return value if type(value) is str else iteration.items_of(frame, value)
     if type(value) is Choice and not is_number(value):
         return paths.split(frame, value, lambda arm: _ntuple(frame, arm, count))
-    if isinstance(value, Unknown) and not value.is_number and not value.from_caller:
+    if isinstance(value, Unknown) and not (
+        value.is_number or (value.from_caller and frame.run.assume(assumptions.SQUARE_KERNEL))
+    ):
         return tuple(frame.run.derive("side", value, place) for place in range(count))
     return (value,) * count
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import attributes, classes, forgetting, tensor_calls, unproven
@@ -65,8 +66,8 @@ def call_method(frame: Frame, instance: Instance, name: str, *args: Value) -> Va
 
 def _call_instance(frame: Frame, instance: Instance, args: list[Value], kwargs: Keywords) -> Value:
     member = instance.cls.lookup("__call__")
-    if member is MISSING and instance.cls.is_open:
-        member = instance.cls.lookup("forward")  # its unknown base is surely a module
+    if member is MISSING and instance.cls.is_open and frame.run.assume(assumptions.PLAIN_BASE):
+        member = instance.cls.lookup("forward")
     if member is MISSING:
         return forgetting.unknown_call(frame, instance, args, kwargs)
     return call(frame, attributes.from_class(frame, instance, member), args, kwargs)

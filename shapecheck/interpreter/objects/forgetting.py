@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from shapecheck.certainty import conventions
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import calls
@@ -53,23 +53,32 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
             if isinstance(closure, Bound | FunctionValue):
                 calls.call(frame, closure, [], {})
     takes_one_tensor = len(args) == 1 and type(args[0]) is Tensor and not kwargs
-    if takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name):
+    is_norm = takes_one_tensor and _is_own_layer(frame) and conventions.keeps_shape(name)
+    if is_norm and run.assume(assumptions.SHAPE_KEEPING_LAYER):
         tensor = run.current(args[0])
         return tensor.new(dtype=of_kind(tensor.dtype.kind), layout=OPAQUE)
-    is_read_only = is_read_only or conventions.reads_only(name)
-    for value in (*args, *kwargs.values()):
+    given = (*args, *kwargs.values())
+    if any(isinstance(value, Bound | FunctionValue) for value in given):
+        is_read_only = False  # the callback may be handed the other arguments
+    for value in given:
         if type(value) is Tensor:
             value.values = None
             run.tensors.forget_elements()
             _note_loss(frame, callee)
         elif isinstance(value, Bound | FunctionValue):
             _forget_effects(run, value)
-        elif not is_read_only:
+        elif not (is_read_only or is_constant(value) or _only_reports(run, name, value)):
             forget(run, value)
     result = External(callee.path, is_result=True) if is_external else Unknown()
     if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
         run.unknowns.inspections.add(result)
     return result
+
+
+def _only_reports(run: Run, function: str, argument: Value) -> bool:
+    can_change = isinstance(argument, ListValue | DictValue | Instance | Choice | tuple)
+    is_named = can_change and conventions.only_reports(function)
+    return is_named and run.assume(assumptions.REPORTING_CALL)
 
 
 def _forget_effects(run: Run, callback: Bound | FunctionValue) -> None:

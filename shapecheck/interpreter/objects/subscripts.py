@@ -185,7 +185,7 @@ def _of_shape(frame: Frame, shape: TorchSize, index: Value) -> Value:
         if -len(dims) <= index < len(dims):
             return dims[index]
         message = f"the shape {show_dims(dims)} has no axis {index}"
-        failures.report(frame, ViolationError(codes.AXIS_OUT_OF_RANGE, message), "error")
+        failures.report(frame, ViolationError(codes.AXIS_OUT_OF_RANGE, message))
         return Unknown()
     start, stop = index.start or 0, index.stop
     if not isinstance(lead, Lead) or (index.step is None and start <= 0 and (stop or -1) < 0):

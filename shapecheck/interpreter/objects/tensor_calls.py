@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from shapecheck.certainty import conventions
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.findings.analysis import Site
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
@@ -18,6 +18,7 @@ from shapecheck.interpreter.values import (
     Bound,
     Choice,
     ClassValue,
+    Derived,
     External,
     Instance,
     Keywords,
@@ -33,6 +34,7 @@ from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
 from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
 from shapecheck.tensors.layout import OPAQUE
+from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
@@ -111,7 +113,7 @@ def apply(
             watch(name, values, outcome.result)
     except ViolationError as violation:
         run.warnings.clear()
-        failures.report(frame, violation, "error", (name, values, named))
+        failures.report(frame, violation, (name, values, named))
         return Unknown()
     operands = [value for value in values if type(value) is Tensor]
     _keep_books(frame, (name, values, named), operands, outcome)
@@ -144,7 +146,7 @@ def _keep_books(
         failures.report_warnings(frame, call)
     elif site is not None and operands:
         if not run.presumed and is_checked:
-            run.recorder.succeeded.add(site)
+            run.recorder.note_success(frame)
         layout = getattr(outcome.result, "layout", OPAQUE)
         if not layout.assumed and layout.options != ():
             run.recorder.passed_with_known_layout.add(site)
@@ -218,7 +220,10 @@ def is_device(value: Value) -> bool:
     if type(value) is Choice:
         return is_device(value.yes) and is_device(value.no)
     if isinstance(value, Unknown):
-        return value.name is not None and conventions.is_device(value.name)
+        name = value.name or ""
+        if type(value) is Derived and value.operator == "member" and value.operands[0].tensor:
+            return bool(value.operands[1] == "device")
+        return conventions.is_device(name) and assume(assumptions.NAMED_DEVICE)
     return type(value) is Device or (
         type(value) is str and value.partition(":")[0] in ("cpu", "cuda", "mps", "xpu")
     )

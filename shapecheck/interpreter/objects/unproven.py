@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
@@ -26,6 +27,13 @@ NOT_NUMPY_METHODS = frozenset(
         "abs bool ceil clamp_max clamp_min clone cos cuda detach double exp expand float floor "
         "gather half int log log1p long matmul neg norm pow reciprocal scatter sign sin size split "
         "sqrt square t tanh to"
+    ).split()
+)
+ARRAY_METHODS = frozenset(
+    (
+        "all any argmax argmin argsort clip conj cumprod cumsum diagonal dot item max mean min "
+        "nonzero prod ravel repeat reshape resize round sort squeeze std sum swapaxes take tolist "
+        "trace transpose var view"
     ).split()
 )
 TORCH_KEYWORDS = frozenset({"dim", "keepdim", "start_dim"})
@@ -104,7 +112,26 @@ def _shows_tensor(
     if has_shape and name in NOT_NUMPY_METHODS:
         return True
     in_layer = frame.function is not None and frame.function.node.name == "forward"
-    return in_layer and (has_shape or (owner.from_caller and name not in COMMON_METHODS))
+    if not (in_layer and (has_shape or (owner.from_caller and name not in COMMON_METHODS))):
+        return False
+    return not _suits_array(name, args) or (
+        not _handles_arrays(frame) and frame.run.assume(assumptions.TENSOR_ARGUMENT)
+    )
+
+
+def _suits_array(method: str, args: list[Value]) -> bool:
+    if method == "flatten":
+        return not args
+    if method == "transpose" and len(args) == 2:
+        return all(type(axis) is not int or -2 <= axis < 2 for axis in args)
+    return method in ARRAY_METHODS
+
+
+def _handles_arrays(frame: Frame) -> bool:
+    """Whether the function converts arrays to tensors, and so may well be given one."""
+    assert frame.function is not None
+    called = queries.names_called(frame.module.source, frame.function.node)
+    return not called.isdisjoint(("from_numpy", "as_tensor", "astype", "ascontiguousarray"))
 
 
 def index_array(frame: Frame, tensor: Tensor, index: Value) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from shapecheck.certainty import conventions
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.language import annotated, functions
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
@@ -22,6 +22,7 @@ from shapecheck.interpreter.values import (
     Value,
     queries,
 )
+from shapecheck.interpreter.values.naming import source_text
 from shapecheck.rules.annotations import Annotation
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Device, Kind
@@ -57,10 +58,12 @@ def arguments_for(
     kwargs: Keywords = {}
     names: dict[str, object] = {}
     for parameter in function.node.parameters[skip:]:
+        if parameter.kind in ("*", "**") and context is Context.BUILDER and _leaves_defaults(frame):
+            continue
         if parameter.kind == "*":
-            args += [Many(lambda: Unknown(from_caller=True))] * (context is not Context.BUILDER)
+            args.append(Many(lambda: Unknown(from_caller=True)))
         elif parameter.kind == "**":
-            kwargs |= {OPEN: Unknown(from_caller=True)} if context is not Context.BUILDER else {}
+            kwargs[OPEN] = Unknown(from_caller=True)
         elif parameter.kind == "keyword":
             kwargs[parameter.name] = _argument(frame, function, parameter, context, names)
         else:
@@ -80,11 +83,10 @@ def _argument(
         type(default) is Instance and default.cls.lookup("__call__") is not MISSING
     )
     is_setting = default is None or type(default) in (bool, str)
-    if is_code and conventions.makes_activation(parameter.name):
-        return default
-    if (is_code or (is_setting and context is not Context.GENERAL)) and not _is_always_given(
-        function, parameter
-    ):
+    is_usual = is_code or (is_setting and context is not Context.GENERAL)
+    if is_usual and not _is_always_given(function, parameter) and _leaves_defaults(frame):
+        written = f"{parameter.name}={source_text(parameter.default)}"
+        frame.run.exploration.defaults.append(written)
         return default
     meaning = annotated.meaning_of(function.scope, parameter.annotation)
     if isinstance(meaning, Annotation):
@@ -99,6 +101,10 @@ def _argument(
     ):
         return Choice(Condition(Unknown(from_caller=True)), None, value)
     return value
+
+
+def _leaves_defaults(frame: Frame) -> bool:
+    return frame.run.assume(assumptions.DEFAULT_OPTIONS)
 
 
 def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool:

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-import importlib
 import os
-import pkgutil
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
-from shapecheck.findings import codes
+from msgspec.structs import replace
+
+from shapecheck.certainty.assumptions import CONTIGUOUS_ARGUMENT, HINTS, Assumption
 from shapecheck.findings.analysis import Analysis, Failure
-from shapecheck.interpreter import budgets, models
+from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.flow.paths import DEAD
-from shapecheck.interpreter.imports import members, modules, registries
-from shapecheck.interpreter.language import functions, statements
-from shapecheck.interpreter.objects import forgetting
-from shapecheck.interpreter.scenarios.contexts import Explorer
-from shapecheck.interpreter.state.budget import OutOfBudgetError
-from shapecheck.interpreter.state.evaluator import Evaluator
-from shapecheck.interpreter.state.frame import Frame, RaisedError
+from shapecheck.interpreter.scenarios.queue import Queue, Scenario
+from shapecheck.interpreter.scenarios.stage import Stage
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.ledgers import Suspect
+from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
     ListValue,
-    ModuleValue,
     Value,
     payload_of,
 )
 from shapecheck.interpreter.values.sources import InternalError, Loader, Options, SourceModule
+from shapecheck.interpreter.verdicts.judge import Terms, Trial, judge
+from shapecheck.readers.command import Command
 from shapecheck.tensors.scope import using
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
@@ -36,33 +35,96 @@ from shapecheck.tensors.unknowns import Unknown
 T = TypeVar("T")
 
 
-EVALUATOR = Evaluator(
-    functions.call_function,
-    statements.execute,
-    members.member_of,
-    members.set_member,
-    registries.load_entry,
-)
-
-for _model in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
-    importlib.import_module(_model.name)  # which registers its functions
-
-
 def analyze(entry: SourceModule, loader: Loader, options: Options) -> Analysis:
     """A pure function of the entry file, the files that it consults and the options."""
-    run = Run(entry, loader, options, EVALUATOR, next(iter(options.commands), None))
     try:
-        with using(run):
-            module = _run_top_level(run, {})
-            Explorer(run, module).explore()
+        first = _Analysis(entry, loader, options, frozenset() if options.hints else HINTS)
+        analysis = first.result()
+        if first.used.isdisjoint(HINTS):
+            return analysis
+        plain = _Analysis(entry, loader, options, HINTS).result()
+        return replace(plain, bindings=analysis.bindings)
     except Exception as error:
         if os.environ.get("SHAPECHECK_RAISE"):
             raise
         raise _internal_error(entry, error) from error
-    recorder = run.recorder
-    return Analysis(
-        _failures(run), sorted(recorder.succeeded), recorder.bindings(), recorder.statistics()
-    )
+
+
+class _Analysis:
+    def __init__(
+        self, entry: SourceModule, loader: Loader, options: Options, refused: frozenset[Assumption]
+    ) -> None:
+        self.new_stage = partial(Stage, entry, loader, options)
+        self.commands: tuple[Command | None, ...] = options.commands or (None,)
+        self.refused = refused
+        self.recorder = Recorder(entry, options)
+        self.used: set[Assumption] = set()
+        self.failures: list[Failure] = []
+        self._strict_stages: dict[frozenset[Assumption], Stage] = {}
+
+    def result(self) -> Analysis:
+        first, *others = self.commands
+        stage = self._run_top_level(first)
+        for command in others:
+            stage.run.exploration.visited |= self._run_top_level(command).run.exploration.visited
+        self._explore(stage)
+        recorder = self.recorder
+        failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
+        return Analysis(
+            failures, sorted(recorder.succeeded), recorder.bindings(), recorder.statistics()
+        )
+
+    def _run_top_level(self, command: Command | None) -> Stage:
+        def rerun(terms: Terms) -> Sequence[Suspect]:
+            again = self.new_stage(command, self.refused | terms.refused)
+            return again.run_top_level(terms.withheld, terms.awaited).suspects
+
+        stage = self.new_stage(command, self.refused, self.recorder)
+        trial = stage.run_top_level()
+        self.used |= trial.assumed
+        self.recorder.out_of_budget += stage.is_cut_short
+        self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
+        return stage
+
+    def _explore(self, stage: Stage) -> None:
+        queue = Queue(stage.run)
+        for scenario in queue:
+            if not scenario.steps:
+                continue
+            trial = stage.attempt(scenario)
+            queue.charge(scenario, stage.spent, stage.is_cut_short)
+            self.used |= trial.assumed
+            self.recorder.out_of_budget += stage.is_cut_short
+            if trial.suspects:
+                self.failures += judge(trial, partial(self._rerun, stage, scenario))
+
+    def _rerun(self, stage: Stage, scenario: Scenario, terms: Terms) -> Sequence[Suspect]:
+        refused = self.refused | terms.refused
+        if not refused.isdisjoint(stage.run.lasting):  # the top level has to be run again too
+            if refused not in self._strict_stages:
+                self._strict_stages[refused] = self.new_stage(stage.run.command, refused)
+                self._strict_stages[refused].run_top_level()
+            stage = self._strict_stages[refused]
+        run = stage.run
+        before = run.refused, run.recorder
+        run.refused, run.recorder = refused, Recorder(run.entry, Options())
+        try:
+            return stage.attempt(scenario, budgets.RERUN_SCALE).suspects
+        finally:
+            run.refused, run.recorder = before
+
+    def _is_disproved(self, failure: Failure) -> bool:
+        """Whether a view that fails on an assumed layout is seen to work on a known one."""
+        is_assumed = any(CONTIGUOUS_ARGUMENT.text in detail for detail in failure.details)
+        return is_assumed and failure.stack[-1] in self.recorder.passed_with_known_layout
+
+
+def _quoting(command: Command | None, failure: Failure) -> Failure:
+    if command is None:
+        return failure
+    started = ((command.place, "started by this command"),) if command.place else ()
+    details = (*failure.details, f"this is with the command `{command.text}`")
+    return replace(failure, details=details, givens=(*failure.givens, *started))
 
 
 def evaluate(
@@ -72,60 +134,13 @@ def evaluate(
     inspect: Callable[[object, list[Failure]], T],
 ) -> T:
     """Run a top level with extra globals, and inspect its global `out` and its failures."""
-    run = Run(module, loader, Options(), EVALUATOR)
+    stage = Stage(module, loader, Options(), None, HINTS)
+    run, cells = stage.run, stage.module.cells
     with using(run):
-        given = {name: _from_host(run, value) for name, value in bindings().items()}
-        out = _run_top_level(run, given).cells.get("out", Unknown())
-        return inspect(_to_host(run, out), _failures(run))
-
-
-def _run_top_level(run: Run, given: dict[str, Value]) -> ModuleValue:
-    module: ModuleValue = modules.module_for(run, run.entry)
-    module.is_lazy = False
-    module.cells.update(given, __name__="__main__")
-    frame = modules.top_frame(run, module)
-    frame.is_entry = True
-    run.budget.steps = (
-        budgets.STEPS_FOR_PACKAGE if run.entry.is_package else budgets.STEPS_BEFORE_TENSORS
-    )
-    run.budget.reserve = (
-        0 if run.entry.is_package else budgets.STEPS_FOR_TOP_LEVEL - budgets.STEPS_BEFORE_TENSORS
-    )
-    for statement in run.entry.tree.body:
-        run.budget.steps = max(run.budget.steps, budgets.STEPS_AFTER_OVERRUN)
-        try:
-            if statements.execute(frame, [statement]) is DEAD:
-                run.verdicts.is_muted = True
-        except RaisedError:
-            run.verdicts.is_muted = True  # the rest cannot be reached, but it still defines things
-        except (OutOfBudgetError, RecursionError):
-            run.recorder.out_of_budget += 1
-            _forget_globals(run, module)
-        run.heap.trail.clear()
-    run.verdicts.is_muted = False
-    return module
-
-
-def _forget_globals(run: Run, module: ModuleValue) -> None:
-    """A statement was cut short, perhaps within a branch, so no value or fact can be trusted."""
-    run.heap.epoch = 0
-    for facts in (run.known, run.truths, run.narrowed):
-        facts.clear()
-    forgetting.forget_globals(run, module)
-
-
-def _failures(run: Run) -> list[Failure]:
-    """A view that fails only on an assumed layout is withdrawn if it works on a known one."""
-    works = run.recorder.passed_with_known_layout
-    return [
-        failure
-        for failure in dict.fromkeys(failure for failure, _ in run.verdicts.failures)
-        if not (
-            failure.severity == "warning"
-            and failure.code == codes.VIEW_STRIDES.number
-            and failure.stack[-1] in works
-        )
-    ]
+        cells.update({name: _from_host(run, value) for name, value in bindings().items()})
+        trial = Trial(stage.run_top_level().suspects, frozenset())
+        failures = list(judge(trial, lambda terms: ()))
+        return inspect(_to_host(run, cells.get("out", Unknown())), failures)
 
 
 def _internal_error(entry: SourceModule, error: Exception) -> InternalError:

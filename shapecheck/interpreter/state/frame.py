@@ -36,6 +36,7 @@ class Guard(NamedTuple):
 
     condition: Condition
     trusted: bool  # whether a failure under it is still worth reporting
+    is_assumed: bool = False  # and whether that takes the assumption that it ever holds
 
 
 @dataclass(slots=True)
@@ -61,7 +62,7 @@ class Frame:
     __slots__ = (
         "arguments", "caller", "cells", "declared", "depth", "function", "guards", "is_entry",
         "junctions", "module", "names", "node", "operands", "outer", "owner", "rounds", "run",
-        "yields",
+        "worked", "yields",
     )  # fmt: skip
 
     def __init__(
@@ -83,6 +84,7 @@ class Frame:
         self.junctions: list[Meeting] = []
         self.rounds = 0  # loops being unrolled
         self.is_entry = False
+        self.worked: nodes.Node | None = None  # the last call here that was seen to work
         self.yields: ListValue | None = None
         self.names: dict[str, object] | None = None  # axes bound by shape annotations
 

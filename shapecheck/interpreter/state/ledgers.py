@@ -71,12 +71,21 @@ class Unknowns:
         return found
 
 
+class Suspect(NamedTuple):
+    """A failure that has not been judged yet."""
+
+    failure: Failure
+    guards: int  # how many undecided conditions lie over it
+    may_run: bool  # the line may well run, and is wrong all the same
+
+
 @dataclass(slots=True)
 class Verdicts:
-    failures: list[tuple[Failure, int]] = field(default_factory=list)  # and the guards over each
+    failures: list[Suspect] = field(default_factory=list)
     hazards: int = 0  # counts the places where an exception may have been raised
     handlers: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
     is_muted: bool = False
+    awaited: set[Any] | None = None  # in a rerun, the failures that have not been repeated yet
 
     @contextmanager
     def muted(self, condition: bool = True) -> Iterator[None]:
@@ -117,6 +126,7 @@ class Exploration:
     visited: set[nodes.Function] = field(default_factory=set)
     layer_depth: int | None = None  # how many more levels of layers may be built
     entry_point: nodes.Function | None = None  # about to be called by nobody
+    defaults: list[str] = field(default_factory=list)  # those that the scenario has taken
     has_begun: bool = False  # the top level is done
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 
 from shapecheck.certainty.causes import Loss
 from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
+from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values.sources import Options, SourceModule
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import is_usually_strided
@@ -39,6 +40,15 @@ class Recorder:
             seen = self.shapes.setdefault((name, (module.path, node), statement), {})
             if len(seen) < MAX_SHAPES_PER_NAME:
                 seen[self._described(tensor)] = None
+
+    def note_success(self, frame: Frame) -> None:
+        """An operation worked on real sizes, and so did the calls that lead to it."""
+        for outer in frame.chain():
+            if outer.node is not None and not outer.module.source.is_prelude:
+                if outer.worked is outer.node:
+                    break
+                outer.worked = outer.node
+                self.succeeded.add((outer.module.source.path, outer.node.id))
 
     def _described(self, tensor: Tensor) -> ShapeInfo:
         """Judging symbolic strides is costly, and an editor asks at every read of a name."""

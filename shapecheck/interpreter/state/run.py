@@ -6,7 +6,9 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import TypeVar
 
+from shapecheck.certainty.assumptions import Assumption
 from shapecheck.interpreter import budgets
+from shapecheck.interpreter.state.bounds import SymbolFields
 from shapecheck.interpreter.state.budget import Budget, OutOfBudgetError
 from shapecheck.interpreter.state.evaluator import Evaluator
 from shapecheck.interpreter.state.frame import Frame, RaisedError
@@ -32,6 +34,7 @@ from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
 from shapecheck.readers.command import Command
 from shapecheck.syntax import nodes
 from shapecheck.tensors.scope import Scope
+from shapecheck.tensors.sizes import Symbol
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -58,6 +61,7 @@ class Run(Scope):
         self.evaluator = evaluator
         self.command = command
         self.givens = Givens()
+        self.lasting: set[Assumption] = set()  # of the top level and imports, so of every scenario
         self.recorder = Recorder(entry, options)
         self.budget = Budget()
         self.heap = heap = Heap(self.budget)
@@ -72,6 +76,7 @@ class Run(Scope):
         self.known = heap.new_cells(Role.FACTS)
         self.truths = heap.new_cells(Role.FACTS)
         self.narrowed = heap.new_cells(Role.FACTS)
+        self.bounds = SymbolFields()
         self.meanings: dict[nodes.Node, Value] = {}  # of shape annotations
 
         self.frame: Frame | None = None
@@ -90,6 +95,9 @@ class Run(Scope):
 
     def learn(self, key: object, value: object) -> None:
         self.heap.write(self.known, key, value)
+
+    def bound(self, symbol: Symbol, field: str, value: object) -> None:
+        self.heap.write(self.bounds, (symbol, field), value)
 
     def name_of(self, tensor: object) -> str | None:
         frame = self.frame and self.frame.visible
@@ -115,6 +123,7 @@ class Run(Scope):
         default_dtype = self.known.pop(type(self.default_dtype), None)
         heap.trail, heap.epoch, heap.timeless = [], 0, True
         verdicts.handlers, verdicts.is_muted = [], True
+        assumed, self.assumed = self.assumed, set()
         self.active, self.autocast, exploration.layer_depth = {}, 0, None
         budget.steps = granted = min(
             budgets.STEPS_PER_BINDING * (1 + 4 * self.imports.registering), budget.for_imports
@@ -124,6 +133,8 @@ class Run(Scope):
         except (OutOfBudgetError, RaisedError):
             return fallback
         finally:
+            self.lasting |= self.assumed
+            self.assumed |= assumed
             budget.for_imports -= granted - budget.steps
             heap.trail, heap.epoch, heap.timeless = path
             budget.steps, verdicts.handlers, verdicts.hazards, verdicts.is_muted = pending

@@ -42,6 +42,7 @@ class Role(Enum):
     SEQUENCE = auto()
     FACTS = auto()
     TENSORS = auto()
+    BOUNDS = auto()
 
 
 class Cells(dict[Any, Value]):

@@ -265,6 +265,11 @@ def attributes_called(module: SourceModule, cls: nodes.Class) -> frozenset[str]:
 
 
 @kept
+def names_called(module: SourceModule, function: nodes.Function) -> frozenset[str | None]:
+    return frozenset(last_name(node) for node in walk(function.body) if type(node) is nodes.Call)
+
+
+@kept
 def calls_by_name(module: SourceModule) -> dict[str | None, list[nodes.Call]]:
     calls: dict[str | None, list[nodes.Call]] = {}
     for node in walk(module.tree.body):
@@ -274,12 +279,17 @@ def calls_by_name(module: SourceModule) -> dict[str | None, list[nodes.Call]]:
 
 
 @kept
-def defines_attributes(module: SourceModule, name: str) -> bool:
-    """Whether a function of this name in the module writes attributes of its first argument."""
-    return any(
-        isinstance(node, nodes.Function) and node.name == name and attributes_written(module, node)
-        for node in all_definitions(module)
-    )
+def may_change_layers(module: SourceModule, name: str) -> bool:
+    """Whether a function of this name in the module, or one that it calls, changes an object."""
+    reached = [name]
+    for wanted in reached:
+        for node in all_definitions(module):
+            if isinstance(node, nodes.Function) and node.name == wanted:
+                changes = any(any(changed_objects(s)) for s in statements_in(node.body))
+                if changes or attributes_written(module, node):
+                    return True
+                reached += (n for n in names_called(module, node) if n and n not in reached)
+    return False
 
 
 @kept

@@ -73,6 +73,7 @@ class Options:
     commands: tuple[Command, ...] = ()  # each is a run of the entry file; with none it runs bare
     read_data: bool = True
     thorough: bool = False
+    hints: bool = False  # whether the shapes that are recorded may rest on them
     record_shapes: bool = False  # fill `Analysis.bindings` with the entry file's assignments
     record_imports: bool = False  # and with those followed in imported files
     record_reads: bool = False  # and with the entry file's parameters and reads of names

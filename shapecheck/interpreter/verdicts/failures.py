@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from shapecheck.certainty.assumptions import BRANCH_TAKEN
 from shapecheck.findings import codes
-from shapecheck.findings.analysis import Failure, Severity, Site
+from shapecheck.findings.analysis import Failure, Site
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.ledgers import Suspect
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.rules.replay import replay
 from shapecheck.rules.require import ViolationError
@@ -22,13 +24,17 @@ MAX_ORIGINS = 3
 WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
 
 
+class RepeatedError(Exception):
+    """A rerun has met every failure that it was made for."""
+
+
 def report(
-    frame: Frame, violation: ViolationError, severity: Severity = "error", call: Call | None = None
+    frame: Frame, violation: ViolationError, call: Call | None = None, may_run: bool = False
 ) -> None:
-    run = frame.run
+    run, verdicts = frame.run, frame.run.verdicts
     is_silent_bug = violation.code.number.startswith("SHP9")
-    run.verdicts.hazards += not is_silent_bug
-    if run.verdicts.is_muted or len(run.verdicts.failures) >= MAX_FAILURES:
+    verdicts.hazards += not is_silent_bug
+    if verdicts.is_muted or len(verdicts.failures) >= MAX_FAILURES:
         return
     guards = paths.guards_over(frame)
     if not all(guard.trusted for guard in guards):
@@ -42,7 +48,7 @@ def report(
         return
     visible = (outer.site for outer in frame.chain() if outer.visible is outer)
     stack = tuple(site for site in visible if site)[::-1]
-    if not stack:
+    if not stack or (any(g.is_assumed for g in guards) and not run.assume(BRANCH_TAKEN)):
         return
     details = list(violation.details)
     example = replay(*call) if call and not is_silent_bug else None
@@ -53,7 +59,6 @@ def report(
         details.append(run.known[REMARK])
     failure = Failure(
         code=violation.code.number,
-        severity=severity,
         message=violation.message,
         stack=stack,
         notes=tuple(pair for pair in _origins(violation, operands) if pair[0] != stack[-1]),
@@ -63,14 +68,18 @@ def report(
         rename=violation.rename if frame.visible is frame else None,
         replay=example.expression if example else None,
     )
-    run.verdicts.failures.append((failure, len(guards)))
+    verdicts.failures.append(Suspect(failure, len(guards), may_run))
+    if verdicts.awaited and not guards:
+        verdicts.awaited.discard((failure.code, stack))
+        if not verdicts.awaited:
+            raise RepeatedError
 
 
 def report_warnings(frame: Frame, call: Call | None) -> None:
     warnings, frame.run.warnings = frame.run.warnings, []
     for warning in warnings:
         if isinstance(warning, ViolationError):
-            report(frame, warning, "warning", call)
+            report(frame, warning, call, may_run=True)
 
 
 def _are_left_out(operands: list[Any]) -> bool:

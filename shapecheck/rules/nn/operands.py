@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import NoReturn
 
+from shapecheck.certainty import assumptions
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse
 from shapecheck.tensors.dtypes import FLOAT64, DType, Kind, dtypes_clash
 from shapecheck.tensors.facts import agree, equal, exceeds
-from shapecheck.tensors.scope import scope
+from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import Size, Source
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
@@ -64,7 +65,7 @@ def require_batch_or_single(
     input: Tensor, rank: int, axes: str, layer: object = None, usually_batched: bool = True
 ) -> None:
     """Require `rank` axes, which `axes` names, or one more in front for the batch."""
-    if usually_batched and is_from_caller(input):
+    if usually_batched and is_from_caller(input) and assume(assumptions.BATCHED_INPUT):
         input.has_rank(rank + 1)
     if not has_rank_among(input, (rank, rank + 1)):
         refuse_rank(input, (rank, rank + 1), f"(batch, {axes})", layer)

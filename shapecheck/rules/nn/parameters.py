@@ -88,7 +88,7 @@ def filters(
 def _note_positive(size: Size) -> None:
     """No working layer has zero groups, heads or kernel elements."""
     if isinstance(size, Poly) and size.symbol is not None and not size.symbol.least:
-        size.symbol.least = 1
+        scope().bound(size.symbol, "least", 1)
 
 
 def _size(value: object) -> Size:

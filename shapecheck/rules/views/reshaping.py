@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapecheck.certainty import assumptions
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import GUESSED
 from shapecheck.rules.along import Dim, place_of, replace_axis, size_along
@@ -36,6 +37,7 @@ from shapecheck.tensors.layout import (
     layout_of,
     row_major,
 )
+from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Dims, Tensor, show_dims, show_size, unknown_tensor
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
@@ -147,14 +149,16 @@ def _viewed(input: Tensor, dims: Dims, replacement: str) -> Tensor:
     lead, shape = split_lead(dims)
     layout = input.layout
     if lead or not layout.options:
-        if isinstance(layout, Transposed) and not lead and len(shape) < layout.least_axes:
+        merges = isinstance(layout, Transposed) and not lead and len(shape) < layout.least_axes
+        if merges and assume(assumptions.CONTIGUOUS_ARGUMENT):
             warn(_stride_violation(input, shape, replacement))
         return _same_elements(input, dims, _kept_if_contiguous(input))
     found = [view_strides(input.shape, strides, shape) for strides in layout.options]
     if all(option in (NoView.IMPOSSIBLE, NoView.UNLIKELY) for option in found):
         if not layout.assumed and NoView.UNLIKELY not in found:
             raise _stride_violation(input, shape, replacement)
-        warn(_stride_violation(input, shape, replacement))
+        if not layout.assumed or assume(assumptions.CONTIGUOUS_ARGUMENT):
+            warn(_stride_violation(input, shape, replacement))
     is_open = NoView.UNDECIDED in found or NoView.UNLIKELY in found
     options = [] if is_open else [option for option in found if not isinstance(option, NoView)]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=layout.assumed))
@@ -175,8 +179,6 @@ def _stride_violation(input: Tensor, target: Shape, replacement: str) -> Violati
         else:
             cause = "repeat elements" if 0 in strides else "are not evenly spaced in memory"
             details.append(f"{described}, with strides {show_dims(strides)}")
-    if input.layout.assumed:
-        details.append("this holds if the caller passes a contiguous tensor")
     return ViolationError(
         codes.VIEW_STRIDES,
         f"view cannot merge axes of {input.name if input.rank is None else input} that {cause}",

@@ -1,0 +1,132 @@
+"""Which of a file's functions and classes are tried, in what order, and on how many steps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from shapecheck.interpreter import budgets
+from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.values import ClassValue, FunctionValue, queries
+from shapecheck.syntax import nodes
+
+_SPECIAL_MARKS = frozenset({"expectedFailure", "patch", "skip", "xfail"})
+_PATCHING_FIXTURES = frozenset({"mocker", "monkeypatch"})
+
+
+class Origin(Enum):
+    SCRIPT = auto()  # a function without parameters, such as a test
+    CLASS = auto()  # built with its default options
+    FUNCTION = auto()
+    BUILDER = auto()  # a function that only forwards settings, as those of a family of models do
+    OPTIONS = auto()  # a class, built with any options
+
+
+@dataclass(frozen=True)
+class Scenario:
+    origin: Origin
+    node: nodes.Function | nodes.Class
+    steps: int  # at most; with none it is skipped
+    family: object = None  # scenarios of one family share a budget too
+
+    @property
+    def label(self) -> str:
+        return self.node.name + (" with any options" if self.origin is Origin.OPTIONS else "")
+
+
+class Queue:
+    """No scenario's budget depends on code that has nothing to do with it."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
+        self.spent: Counter[object] = Counter()
+
+    def charge(self, scenario: Scenario, steps: int, is_cut_short: bool) -> None:
+        is_costly = is_cut_short and scenario.origin is Origin.BUILDER
+        self.spent[scenario.family] += budgets.STEPS_FOR_A_FAMILY if is_costly else steps
+
+    def __iter__(self) -> Iterator[Scenario]:
+        exploration = self.run.exploration
+        found = list(exploration.definitions.values())
+        classes = [each.node for each in found if type(each) is ClassValue and each.node]
+        classes = [node for node in classes if not is_special_test(node)]
+        functions = [each.node for each in found if _is_free_function(each)]
+        builders = [node for node in functions if _only_builds(node)]
+        for node in functions:
+            if not node.parameters and node not in exploration.visited:
+                left = budgets.STEPS_FOR_ALL_SCRIPTS * self.scale - self.spent[Origin.SCRIPT]
+                steps = max(left, budgets.LEAST_STEPS_PER_SCRIPT)
+                steps = min(steps, budgets.STEPS_PER_SCRIPT * self.scale)
+                yield Scenario(Origin.SCRIPT, node, steps, Origin.SCRIPT)
+        for cls in classes:
+            yield Scenario(Origin.CLASS, cls, budgets.STEPS_PER_CLASS * self.scale)
+        helpers = {name for builder in builders for name in _given_settings_by(builder)}
+        for node in functions:
+            if node.parameters and node not in builders:
+                steps = (
+                    budgets.STEPS_PER_HELPER if node.name in helpers else budgets.STEPS_PER_FUNCTION
+                )
+                yield Scenario(Origin.FUNCTION, node, steps * self.scale)
+        for nested in list(exploration.definitions.values())[len(found) :]:
+            if type(nested) is ClassValue and nested.node and not is_special_test(nested.node):
+                yield Scenario(Origin.CLASS, nested.node, budgets.STEPS_PER_CLASS * self.scale)
+            elif _is_free_function(nested) and nested.node not in exploration.visited:
+                origin = Origin.FUNCTION if nested.node.parameters else Origin.SCRIPT
+                yield Scenario(origin, nested.node, budgets.STEPS_PER_HELPER * self.scale)
+        yield from self._builders(builders)
+        for cls in classes:
+            yield Scenario(Origin.OPTIONS, cls, budgets.STEPS_FOR_OPTIONS * self.scale)
+
+    def _builders(self, builders: list[nodes.Function]) -> Iterator[Scenario]:
+        """Those that build through one callee are a family. Mere other numbers come last."""
+        seen: Counter[object] = Counter()
+        repeats = {}
+        for node in builders:
+            outline = _outline(node)
+            repeats[node], seen[outline] = seen[outline], seen[outline] + 1
+        for node in sorted(builders, key=repeats.__getitem__):
+            family = tuple(_given_settings_by(node))
+            is_spent = self.spent[family] >= budgets.STEPS_FOR_A_FAMILY and self.scale == 1
+            steps = 0 if is_spent else budgets.STEPS_PER_BUILDER * self.scale
+            yield Scenario(Origin.BUILDER, node, steps, family)
+
+
+def _is_free_function(value: object) -> bool:
+    is_function = type(value) is FunctionValue and value.scope.owner is None
+    return is_function and isinstance(value, FunctionValue) and not is_special_test(value.node)
+
+
+def _outline(builder: nodes.Function) -> tuple[object, ...]:
+    """What a builder says, less its numbers and strings."""
+    parts: list[object] = []
+    for node in queries.walk(builder.body):
+        parts.append(queries.last_name(node))
+        if type(node) is nodes.Call:
+            parts += (name for name, _ in node.keywords)
+    return tuple(parts)
+
+
+def _only_builds(node: nodes.Function) -> bool:
+    """Whether a function just forwards settings to a call, as a model's builders do."""
+    is_plain = all(isinstance(s, nodes.Assign | nodes.Return | nodes.Evaluate) for s in node.body)
+    required = [parameter.kind for parameter in node.parameters if parameter.default is None]
+    return is_plain and required == ["**"]
+
+
+def _given_settings_by(builder: nodes.Function) -> Iterator[str]:
+    """What a builder forwards to. Called by nobody, that builds a costly model of unknowns."""
+    for statement in builder.body:
+        match getattr(statement, "value", None):
+            case nodes.Call(function=nodes.Name(name=name), keywords=[*_, (None, _)]):
+                yield name
+
+
+def is_special_test(node: nodes.Function | nodes.Class) -> bool:
+    """Whether it is marked to fail, or runs with parts of the program swapped for others."""
+    if type(node) is nodes.Function and any(p.name in _PATCHING_FIXTURES for p in node.parameters):
+        return True
+    used = (part for decorator in node.decorators for part in queries.walk(decorator))
+    return not _SPECIAL_MARKS.isdisjoint(map(queries.last_name, used))

@@ -1,0 +1,124 @@
+"""One run of a file's top level, on which further scenarios can then be tried."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from contextlib import suppress
+
+from shapecheck.certainty.assumptions import Assumption
+from shapecheck.interpreter import budgets, models
+from shapecheck.interpreter.flow.paths import DEAD
+from shapecheck.interpreter.imports import members, modules, registries
+from shapecheck.interpreter.language import functions, statements
+from shapecheck.interpreter.objects import forgetting
+from shapecheck.interpreter.scenarios.origins import Caller
+from shapecheck.interpreter.scenarios.queue import Origin, Scenario
+from shapecheck.interpreter.state.budget import OutOfBudgetError
+from shapecheck.interpreter.state.evaluator import Evaluator
+from shapecheck.interpreter.state.frame import RaisedError
+from shapecheck.interpreter.state.ledgers import Given
+from shapecheck.interpreter.state.recording import Recorder
+from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.values import (
+    ModuleValue,
+)
+from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
+from shapecheck.interpreter.verdicts.failures import RepeatedError
+from shapecheck.interpreter.verdicts.judge import Identity, Trial
+from shapecheck.readers.command import Command
+from shapecheck.tensors.scope import using
+
+EVALUATOR = Evaluator(
+    functions.call_function,
+    statements.execute,
+    members.member_of,
+    members.set_member,
+    registries.load_entry,
+)
+
+
+for _model in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
+    importlib.import_module(_model.name)  # which registers its functions
+
+
+class Stage:
+    def __init__(
+        self,
+        entry: SourceModule,
+        loader: Loader,
+        options: Options,
+        command: Command | None,
+        refused: frozenset[Assumption],
+        recorder: Recorder | None = None,
+    ) -> None:
+        self.run = run = Run(entry, loader, options, EVALUATOR, command)
+        run.refused = refused
+        run.recorder = recorder or run.recorder
+        self.module: ModuleValue = modules.module_for(run, entry)
+        self.spent = 0  # by the last scenario
+        self.is_cut_short = False
+        self._caller: Caller | None = None
+
+    def run_top_level(
+        self, withheld: frozenset[Given] = frozenset(), awaited: frozenset[Identity] = frozenset()
+    ) -> Trial:
+        run = self.run
+        run.givens.withheld, run.verdicts.awaited = withheld, set(awaited)
+        with using(run), suppress(RepeatedError):
+            self._run_statements()
+        run.lasting |= run.assumed
+        return Trial(run.verdicts.failures, frozenset(run.assumed), list(run.givens.read))
+
+    def attempt(self, scenario: Scenario, scale: int = 1) -> Trial:
+        run, budget = self.run, self.run.budget
+        run.verdicts.failures, run.verdicts.awaited, run.assumed = [], None, set()
+        run.exploration.defaults = []
+        granted = scenario.steps * scale
+        start = budgets.STEPS_WITHOUT_SHAPES + granted // budgets.SHARE_WITHOUT_SHAPES
+        is_open = scenario.origin is Origin.SCRIPT or run.options.thorough
+        self.is_cut_short = False
+        with using(run):
+            budget.steps = budgets.STEPS_BEFORE_TENSORS
+            self._caller = self._caller or Caller(run, self.module)
+            budget.steps = granted if is_open else min(start, granted)
+            budget.reserve = granted - budget.steps
+            try:
+                self._caller.enter(scenario)
+            except (OutOfBudgetError, RecursionError):
+                self.is_cut_short = True
+        self.spent = granted - budget.steps - budget.reserve
+        call = f"{scenario.node.name}({', '.join(dict.fromkeys(run.exploration.defaults))})"
+        return Trial(run.verdicts.failures, frozenset(run.assumed | run.lasting), call=call)
+
+    def _run_statements(self) -> None:
+        run, module, budget = self.run, self.module, self.run.budget
+        module.is_lazy = False
+        module.cells["__name__"] = "__main__"
+        frame = modules.top_frame(run, module)
+        frame.is_entry = True
+        scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
+        budget.steps = budgets.STEPS_FOR_PACKAGE
+        if not run.entry.is_package:
+            budget.steps = budgets.STEPS_BEFORE_TENSORS * scale
+            budget.reserve = budgets.STEPS_FOR_TOP_LEVEL * scale - budget.steps
+        for statement in run.entry.tree.body:
+            budget.steps = max(budget.steps, budgets.STEPS_AFTER_OVERRUN)
+            try:
+                if statements.execute(frame, [statement]) is DEAD:
+                    run.verdicts.is_muted = True
+            except RaisedError:
+                run.verdicts.is_muted = True  # the rest cannot be reached, but still defines things
+            except (OutOfBudgetError, RecursionError):
+                self.is_cut_short = True
+                _forget_globals(run, module)
+            run.heap.trail.clear()
+        run.verdicts.is_muted = False
+
+
+def _forget_globals(run: Run, module: ModuleValue) -> None:
+    """A statement was cut short, perhaps within a branch, so no value or fact can be trusted."""
+    run.heap.epoch = 0
+    for facts in (run.known, run.truths, run.narrowed):
+        facts.clear()
+    forgetting.forget_globals(run, module)

@@ -1,0 +1,111 @@
+"""The one place that sets a severity.
+
+A failure that no guess went into is an error. Otherwise its scenario is run again without the
+guesses: a failure that comes again is an error too, and any other is a warning that names them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from msgspec.structs import replace
+
+from shapecheck.certainty.assumptions import ASSUMPTIONS, DEFAULT_OPTIONS, Assumption
+from shapecheck.findings.analysis import Failure, Place, Site
+from shapecheck.interpreter.state.ledgers import Given, Suspect
+
+MAX_RERUNS_FOR_GIVENS = 12
+MAX_GIVENS_NAMED = 4
+
+Identity = tuple[str, tuple[Site, ...]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What one run of a scenario found, and what it leaned on."""
+
+    suspects: Sequence[Suspect]
+    assumed: frozenset[Assumption]
+    givens: Sequence[Given] = ()
+    call: str = ""  # as the scenario made it, where defaults were taken
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a rerun goes without, and the failures that it is made for."""
+
+    awaited: frozenset[Identity]
+    refused: frozenset[Assumption] = frozenset()
+    withheld: frozenset[Given] = field(default_factory=frozenset)
+
+
+def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator[Failure]:
+    suspects = {_identity(each.failure): each for each in reversed(trial.suspects)}
+    awaited = frozenset(suspects)
+
+    @cache
+    def repeated(
+        refused: frozenset[Assumption], withheld: frozenset[Given] = frozenset()
+    ) -> set[Identity]:
+        return {_identity(each.failure) for each in rerun(Terms(awaited, refused, withheld))}
+
+    for identity, (failure, _, may_run) in reversed(suspects.items()):
+        needs: list[Assumption] = []
+        if trial.assumed and identity not in repeated(frozenset(ASSUMPTIONS.values())):
+            used = [each for each in ASSUMPTIONS.values() if each in trial.assumed]
+            if len(used) > 1:
+                needs = [each for each in used if identity not in repeated(frozenset([each]))]
+            needs = needs or used
+
+        def survives(withheld: frozenset[Given], identity: Identity = identity) -> bool:
+            return identity in repeated(frozenset(), withheld)
+
+        is_error = not (needs or may_run)
+        yield replace(
+            failure,
+            severity="error" if is_error else "warning",
+            details=(*failure.details, *(_named(each, trial) for each in needs)),
+            givens=tuple(_deciding(trial.givens, failure, survives)),
+            presumed=failure.presumed and not is_error and DEFAULT_OPTIONS not in needs,
+        )
+
+
+def _identity(failure: Failure) -> Identity:
+    return failure.code, failure.stack
+
+
+def _named(assumption: Assumption, trial: Trial) -> str:
+    call = f", as in `{trial.call}`" if assumption is DEFAULT_OPTIONS and trial.call else ""
+    return f"this assumes that {assumption.text}{call}"
+
+
+def _deciding(
+    givens: Sequence[Given], failure: Failure, survives: Callable[[frozenset[Given]], bool]
+) -> list[tuple[Place, str]]:
+    """The values without which the failure is not certain. Halving finds few among many."""
+    shown = [int(digits) for digits in re.findall(r"\b\d{1,18}\b", failure.message)]
+
+    def remoteness(given: Given) -> int:
+        if not given.text.isdigit():
+            return 3
+        size = int(given.text)
+        return 0 if size in shown else 1 if size > 1 and any(n % size == 0 for n in shown) else 2
+
+    ranked = sorted((given for given in givens if given.text[:1] not in "'\""), key=remoteness)
+    pending = [[given for given in ranked if remoteness(given) == rank] for rank in range(4)]
+    pending = [group for group in pending if group]
+    found: list[Given] = []
+    for _ in range(MAX_RERUNS_FOR_GIVENS):
+        if not pending or len(found) == MAX_GIVENS_NAMED:
+            break
+        group = pending.pop(0)
+        if survives(frozenset(group)):
+            continue
+        if len(group) == 1:
+            found += group
+        else:
+            pending[:0] = group[: len(group) // 2], group[len(group) // 2 :]
+    return [(given.place, f"`{given.name}` is {given.text} from here") for given in found]
