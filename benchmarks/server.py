@@ -1,10 +1,11 @@
 """How long the language server takes to answer an edit of a 500-line model.
 
-    python benchmarks/server.py [FILE] [--edits N]
+    python benchmarks/server.py [FILE] [--edits N] [--commands N]
 
 Each edit gives the buffer a text that the server has not seen, and the clock stops when that
 version's diagnostics arrive. A bare LibCST parse of the same text is timed beside it, as a measure
 of the machine. Without FILE, the model is made of copies of the mended examples' classes.
+With --commands, it is also a training script, and a shell script beside it runs it that many times.
 """
 
 import argparse
@@ -23,6 +24,19 @@ from pygls.lsp.client import LanguageClient
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "mended"
 FAULT = "\nimport torch\nprobe = torch.zeros(2, {size}) @ torch.zeros(1, 2)\n"
+FAULT_UNDER_COMMANDS = "\nprobe = torch.zeros(2, {size}) @ torch.zeros(options.width + 1000, 2)\n"
+TRAINING = """
+import argparse
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--width", type=int, required=True)
+parser.add_argument("--seed", type=int)
+options = parser.parse_args()
+net = nn.Sequential(nn.Linear(32, options.width), nn.ReLU(), nn.Linear(options.width, 10))
+for step in range(100):
+    F.cross_entropy(net(torch.randn(8, 32)), torch.randint(10, (8,))).backward()
+"""
+WIDTHS = (64, 128, 256, 512)
 
 
 def model_of(lines: int) -> str:
@@ -41,7 +55,19 @@ def model_of(lines: int) -> str:
     return text
 
 
-async def measure(file: Path, text: str, edits: int) -> tuple[float, list[float], list[float]]:
+def write_commands(script: Path, number: int) -> None:
+    """A sweep as benchmark repositories have them: a few sizes, each with many seeds."""
+    lines = [
+        f"python {script.name} --width {WIDTHS[seed % len(WIDTHS)]} --seed {seed}\n"
+        for seed in range(number)
+    ]
+    script.with_name("sweep.sh").write_text("".join(lines))
+    script.with_name("pyproject.toml").touch()
+
+
+async def measure(
+    file: Path, text: str, edits: int, fault: str
+) -> tuple[float, list[float], list[float]]:
     """Seconds from opening to the first answer, for each edit, and for each bare parse."""
     client = LanguageClient("benchmark", "1")
     published: asyncio.Queue[types.PublishDiagnosticsParams] = asyncio.Queue()
@@ -59,7 +85,7 @@ async def measure(file: Path, text: str, edits: int) -> tuple[float, list[float]
 
     answers, parses = [], []
     for version in range(2, edits + 2):
-        edited = text + FAULT.format(size=version)
+        edited = text + fault.format(size=version)
         start = time.perf_counter()
         client.text_document_did_change(
             types.DidChangeTextDocumentParams(
@@ -71,6 +97,9 @@ async def measure(file: Path, text: str, edits: int) -> tuple[float, list[float]
         answers.append(time.perf_counter() - start)
         if not any(f"(2, {version})" in each.message for each in answer.diagnostics):
             raise SystemExit(f"the answer to edit {version} lacks the fault that it added")
+        messages = "".join(each.message for each in answer.diagnostics)
+        if fault == FAULT_UNDER_COMMANDS and f"{file.name} --width" not in messages:
+            raise SystemExit(f"the answer to edit {version} quotes none of the commands")
         start = time.perf_counter()
         libcst.parse_module(edited)
         parses.append(time.perf_counter() - start)
@@ -85,13 +114,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("file", nargs="?", type=Path, help="a model of your own; it is not changed")
     parser.add_argument("--edits", type=int, default=30)
+    parser.add_argument("--commands", type=int, default=0)
     arguments = parser.parse_args()
+    if arguments.file and arguments.commands:
+        parser.error("--commands is for the built-in model; a FILE has its project's commands")
     with tempfile.TemporaryDirectory() as folder:
         file = arguments.file.resolve() if arguments.file else Path(folder, "model.py")
         text = file.read_text(encoding="utf-8") if arguments.file else model_of(500)
-        first, answers, parses = asyncio.run(measure(file, text, arguments.edits))
+        fault = FAULT
+        if arguments.commands:
+            text, fault = text + TRAINING, FAULT_UNDER_COMMANDS
+            file.write_text(text, encoding="utf-8")
+            write_commands(file, arguments.commands)
+        first, answers, parses = asyncio.run(measure(file, text, arguments.edits, fault))
     median, parse = statistics.median(answers), statistics.median(parses)
-    print(f"{len(text.splitlines())} lines, {arguments.edits} edits")
+    print(f"{len(text.splitlines())} lines, {arguments.commands} commands, {arguments.edits} edits")
     print(f"first answer after opening  {first:.3f} s")
     print(f"answer to an edit           {median:.3f} s median, {max(answers):.3f} s slowest")
     print(
