@@ -8,6 +8,15 @@ _REPORTS = re.compile(
     r"_*(log$|log_|warn|print|info$|debug$|error$|save|write|dump|watch|summar|plot|imshow|show"
     r"|add_(graph|scalar|image|histogram)|profile)"
 )
+_VARIES = re.compile(r"(numpy\.)?random\.|time\.|datetime\.|torch\.distributed\.get_rank")
+_EXPECTS_ERRORS = re.compile(
+    r"raises|suppress|expect|(ignore|catch)_?(err|exc)|ExitStack|(?<![a-z])patch\b", re.I
+)
+_SIZE = re.compile(
+    r"^[bcdhlntw]$|(^|_)(dims?|sizes?|shape|channels|chans|features|heads?|width|height|length)($|_)"
+    r"|_len$|embd|d_model",
+    re.IGNORECASE,
+)
 _WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
@@ -34,3 +43,17 @@ def keeps_shape(layer: str) -> bool:
 
 def is_device(name: str) -> bool:
     return name.lower().endswith("device") and "type" not in name.lower()
+
+
+def varies_by_run(dotted: str) -> bool:
+    """Whether a library's function tells the time, a random number or which process this is."""
+    return _VARIES.match(dotted) is not None
+
+
+def expects_errors(manager: str) -> bool:
+    """Also true of a manager that swaps parts of the program, as those of tests do."""
+    return _EXPECTS_ERRORS.search(manager) is not None
+
+
+def is_size(name: str) -> bool:
+    return _SIZE.search(name) is not None

@@ -74,6 +74,7 @@ ANNOTATION_MISMATCH = _code(703, "annotation-mismatch", "A tensor contradicts it
 
 INVALID_ARGUMENT = _code(801, "invalid-argument", "torch refuses this argument.")
 OVERLAPPING_WRITE = _code(802, "overlapping-write", "An expanded tensor is written in place.")
+FAILING_CHECK = _code(803, "failing-check", "The code's own check on sizes is certain to fail.")
 
 LOSS_BROADCAST = _code(901, "loss-broadcast", "A loss broadcasts its input against its target.")
 ACCIDENTAL_OUTER = _code(902, "accidental-outer", "A column meets a vector and becomes a square.")

@@ -30,7 +30,17 @@ class Source(IntEnum):
 class Symbol:
     """An unknown integer."""
 
-    __slots__ = ("birth", "doubted", "least", "loss", "name", "quotients", "source", "whole_axis")
+    __slots__ = (
+        "birth",
+        "counts",
+        "doubted",
+        "least",
+        "loss",
+        "name",
+        "quotients",
+        "source",
+        "whole_axis",
+    )
 
     def __init__(
         self, name: str | None, source: Source, least: int | None, loss: Loss | None = None
@@ -41,6 +51,7 @@ class Symbol:
         self.loss = loss
         self.whole_axis = source is Source.AXIS
         self.doubted = False  # the code shows that it may be 0 or 1
+        self.counts = False  # it grows from round to round of a loop
         self.birth = next(_births)
         self.quotients: dict[tuple[Size, Size], Quotient] = {}
 
@@ -188,6 +199,13 @@ def symbol(
 def opaque(least: int | None = 1) -> Poly:
     """A fresh size about which nothing is known. Pass `least=0` if it depends on data."""
     return symbol(None, Source.OPAQUE, least)
+
+
+def counter(least: int | None = None) -> Poly:
+    """The number of a loop's round, or something else that grows with it."""
+    count = Symbol(None, Source.OPAQUE, least)
+    count.counts = True
+    return Poly({(count,): 1})
 
 
 def next_birth() -> int:

@@ -51,7 +51,7 @@ def decoding_until_the_end_token():
         hidden = cell(torch.ones(1, 4), hidden)
         if hidden.argmax().item() == 99:
             break
-        hidden @ torch.ones(4)  # error: SHP101
+        hidden @ torch.ones(4)  # warning: SHP101
 
 
 def gradient_penalty():

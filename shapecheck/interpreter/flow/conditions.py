@@ -20,10 +20,11 @@ from shapecheck.interpreter.values import (
     size_of,
 )
 from shapecheck.rules.metadata import Rank
+from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import doubt, equal, learn_equal
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, tensor_behind
-from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.unknowns import Element, Many, Unknown
 
 
 def settle(run: Run, value: Value) -> Value:
@@ -66,7 +67,7 @@ def truth(run: Run, value: Value) -> bool | Condition:
         return bool(value.cells) and Condition(Unknown())
     if isinstance(value, Instance) and (value.cls.is_open or has_own_truth(value)):
         return Condition(Unknown())
-    return Condition(Unknown()) if isinstance(value, Tensor) else value is not MISSING
+    return Condition(Element(Kind.BOOL)) if isinstance(value, Tensor) else value is not MISSING
 
 
 def has_own_truth(value: Instance) -> bool:

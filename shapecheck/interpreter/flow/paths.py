@@ -13,6 +13,7 @@ from typing import Any
 from shapecheck.interpreter.flow import conditions, trust
 from shapecheck.interpreter.flow.joins import Facts, Joiner, same
 from shapecheck.interpreter.state.frame import Frame, Guard, Meeting, Path, RaisedError, Writes
+from shapecheck.interpreter.state.ledgers import Suspect
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import MISSING, Cells, Choice, Condition, Role, Value
 from shapecheck.tensors.unknowns import Unknown
@@ -102,12 +103,13 @@ class Junction:
             self.value = value
             return
         others_wait = _any_arrived(inner[1:])
+        trusted = all(guard.trusted or guard.may_leave for guard in guards)
         if len(guards) == 1 and not others_wait:
-            guard = guards[0]
+            condition = guards[0].condition
         else:
             from_caller = all(guard.condition.subject.from_caller for guard in guards)
-            subject = Unknown(from_caller=from_caller and not others_wait)
-            guard = Guard(Condition(subject), all(guard.trusted for guard in guards))
+            condition = Condition(Unknown(from_caller=from_caller and not others_wait))
+        guard = Guard(condition, trusted, any(guard.is_assumed for guard in guards))
         self.arrivals.append(Path(collect(frame.run, self.mark), value, guard))
 
     def gather(self, code: Callable[[], Value]) -> Value:
@@ -216,13 +218,23 @@ def branch(
     yes: Callable[[], Value],
     no: Callable[[], Value],
     trusted: bool | None = None,
+    is_assumed: bool = True,
 ) -> Value:
     """Follow both arms and join those that go on."""
     if trusted is None:
-        trusted = trust.is_trusted(frame, condition)
+        guards = trust.guards_for(frame, condition)
+    else:
+        guards = (
+            Guard(condition, trusted, is_assumed),
+            Guard(condition.negated(), trusted, is_assumed),
+        )
     with Fork(frame) as fork:
-        first = fork.follow(Guard(condition, trusted), yes)
-        second = fork.follow(Guard(condition.negated(), trusted), no)
+        start = len(suspects := frame.run.verdicts.failures)
+        first = fork.follow(guards[0], yes)
+        middle = len(suspects)
+        second = fork.follow(guards[1], no)
+        if start < middle < len(suspects):
+            suspects += _in_both(suspects[start:middle], suspects[middle:], guards)
         first_ended, second_ended = has_ended(first), has_ended(second)
         if first_ended and second_ended:
             if isinstance(first.value, RaisedError) and isinstance(second.value, RaisedError):
@@ -234,6 +246,22 @@ def branch(
             merged = join(frame.run, condition, first, second)
         fork.finish(merged.writes)
         return merged.value
+
+
+def _in_both(yes: list[Suspect], no: list[Suspect], guards: tuple[Guard, Guard]) -> list[Suspect]:
+    """What fails whichever way a condition goes does not depend on that condition."""
+    twins = {suspect.identity: suspect for suspect in no}
+    return [
+        one._replace(
+            guards=max(one.guards, other.guards) - 1,
+            assumed=max(one.assumed, other.assumed) - guards[0].is_assumed,
+            untrusted=max(
+                one.untrusted - (not guards[0].trusted), other.untrusted - (not guards[1].trusted)
+            ),
+        )
+        for one in yes
+        if (other := twins.get(one.identity))
+    ]
 
 
 def has_ended(path: Path) -> bool:

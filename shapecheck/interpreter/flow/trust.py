@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from shapecheck.interpreter.state.frame import Frame
+from shapecheck.certainty import conventions
+from shapecheck.interpreter.state.frame import Frame, Guard
+from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import Choice, Condition, Derived, External, Value
 from shapecheck.rules.metadata import Rank
 from shapecheck.tensors.dtypes import Kind
@@ -16,41 +18,78 @@ from shapecheck.tensors.sizes import Poly, Quotient, Source
 from shapecheck.tensors.unknowns import Element, Number, Unknown
 
 MAX_PARTS = 64
+MAX_DEPTH = 6
 
 
-def is_trusted(frame: Frame, condition: Condition) -> bool:
+def guards_for(frame: Frame, condition: Condition) -> tuple[Guard, Guard]:
+    """The guards over the arm where a condition holds, and over the other one."""
     run, subject = frame.run, condition.subject
     if frame.is_entry and not frame.rounds:
         # With symbolic arguments, the values that are here are all the values there are.
-        return run.presumed or not any(
-            _is_about_shapes(part)
-            or (isinstance(part, Unknown) and part in run.unknowns.inspections)
-            or (isinstance(part, External) and "version" in part.path)
-            for part in _parts(subject)
-        )
-    if (
-        type(subject) is Derived
-        and subject.operator in ("==", "<=")
-        and all(map(_varies_in_training, subject.operands))
-    ):
+        is_free = run.presumed or not any(_bears_on_shapes(run, part) for part in _parts(subject))
+        yes = no = is_free
+    else:
+        yes, no = (_is_beside_the_point(run, arm) for arm in (condition, condition.negated()))
+    return Guard(condition, yes, True, yes or no), Guard(condition.negated(), no, True, yes or no)
+
+
+def _is_beside_the_point(run: Run, condition: Condition, depth: int = 0) -> bool:
+    """Whether a condition asks only about steps, chance, data values or a caller's options."""
+    subject, outcome = condition
+    if any(_bears_on_shapes(run, part) for part in _parts(subject)) or depth > MAX_DEPTH:
+        return False
+    if subject.from_caller or _is_measured(subject):
         return True
-    # A caller can set an option as it likes, but a helper may allow for shapes that never come.
-    return subject.from_caller and not any(map(_is_about_shapes, _parts(subject)))
+    if type(subject) is Choice:
+        arms = [arm for arm in (subject.yes, subject.no) if isinstance(arm, Unknown)]
+        tests = [Condition(subject.condition.subject, way) for way in (True, False)]
+        return any(_is_beside_the_point(run, test, depth + 1) for test in tests) and all(
+            _is_beside_the_point(run, Condition(arm, outcome), depth + 1) for arm in arms
+        )
+    if type(subject) is not Derived:
+        return False
+    if subject.operator == "not" and isinstance(subject.operands[0], Unknown):
+        return _is_beside_the_point(run, Condition(subject.operands[0], not outcome), depth + 1)
+    parts = list(_parts(subject))
+    if subject.operator not in ("==", "<=", "%"):
+        return False
+    if any(map(_is_measured, parts)) or any(map(_is_periodic, parts)):
+        return True
+    # A widened state stands for the late rounds of a loop, and may leave out the first ones.
+    larger = subject.operands[outcome]
+    return subject.operator == "<=" and any(map(_is_count, _parts(larger)))
 
 
-def _varies_in_training(value: Value) -> bool:
-    """Whether this is a loss, a token, a random number, `step % 100` or a constant."""
+def _is_measured(value: Value) -> bool:
+    """Whether this is a loss, a token, a random number or the time."""
+    if type(value) is External:
+        return conventions.varies_by_run(value.path)
+    return type(value) is Element or (type(value) is Number and value.kind is Kind.FLOAT)
+
+
+def _is_count(value: Value) -> bool:
+    return isinstance(value, Poly) and any(s.counts and not s.whole_axis for s in value.symbols)
+
+
+def _is_periodic(value: Value) -> bool:
+    if type(value) is Derived:
+        return value.operator == "%" and any(map(_is_count, _parts(value.operands[0])))
+    return _is_count(value) and any(type(a) is Quotient for term in value.terms for a in term)
+
+
+def _bears_on_shapes(run: Run, value: Value) -> bool:
     if isinstance(value, Poly):
-        is_counter = not any(s.whole_axis or s.source is not Source.OPAQUE for s in value.symbols)
-        return is_counter and any(type(a) is Quotient for term in value.terms for a in term)
-    is_measure = type(value) is Number and value.kind is Kind.FLOAT
-    return is_measure or type(value) in (int, float, Element)
-
-
-def _is_about_shapes(value: Value) -> bool:
-    if isinstance(value, Poly):
-        return any(symbol.source is not Source.PARAMETER for symbol in value.symbols)
-    return isinstance(value, Rank | tuple)
+        return any(
+            s.source is Source.AXIS
+            or (s.source is Source.OPAQUE and (s.whole_axis or not (s.counts or _is_count(value))))
+            for s in value.symbols
+        )
+    if type(value) is External and (
+        conventions.varies_by_run(value.path) or "version" in value.path
+    ):
+        return "version" in value.path
+    is_inspection = isinstance(value, Unknown) and value in run.unknowns.inspections
+    return is_inspection or isinstance(value, Rank | tuple)
 
 
 def _parts(value: Value) -> Iterator[Value]:

@@ -24,7 +24,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import OPAQUE
-from shapecheck.tensors.sizes import Poly, Size, opaque
+from shapecheck.tensors.sizes import Poly, Size, counter, opaque
 from shapecheck.tensors.tensor import Dims, Tensor
 from shapecheck.tensors.unknowns import Lead, Many, Number, Unknown
 
@@ -69,7 +69,7 @@ class Widener(Joiner):
             if merged is not None:
                 return merged
         is_size = type(left) in (int, Poly) and type(right) in (int, Poly)
-        general = opaque(least=None) if is_size else blurred(left, right)
+        general = counter() if is_size else blurred(left, right)
         self.general.add(general)
         return general
 

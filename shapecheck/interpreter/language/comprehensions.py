@@ -78,7 +78,7 @@ def _filtered(frame: Frame, node: nodes.Comprehension, level: int, position: int
     answer = truthiness.test(frame, expressions.evaluate(frame, tests[position]))
     if isinstance(answer, bool):
         return rest() if answer else []
-    return _perhaps(frame, Guard(answer, trust.is_trusted(frame, answer)), rest, conditional=True)
+    return _perhaps(frame, trust.guards_for(frame, answer)[0], rest, conditional=True)
 
 
 def gather(frame: Frame, items: Items, produce: Callable[[Value], list[Value]]) -> list[Value]:

@@ -1,35 +1,29 @@
-"""Exceptions: `try`, `with`, and the errors that Python itself raises."""
+"""The `try` statement."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from shapecheck.interpreter.flow import paths
-from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.joins import Joiner
 from shapecheck.interpreter.flow.paths import DEAD, Fork
 from shapecheck.interpreter.language import expressions, statements, variables
-from shapecheck.interpreter.objects import calls
 from shapecheck.interpreter.state.frame import Frame, Guard, Path, RaisedError, Writes
 from shapecheck.interpreter.values import (
-    Choice,
     ClassValue,
     Condition,
     External,
-    FunctionValue,
     Instance,
     Value,
-    queries,
 )
+from shapecheck.interpreter.verdicts.exceptions import SHAPE_ERRORS
+from shapecheck.interpreter.verdicts.passing_on import passes_on
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
 
 ANY_EXCEPTION = "BaseException"
-VALUE_ERRORS = frozenset({"BaseException", "Exception", "RuntimeError"})
-# Context managers from these libraries let exceptions through, unless their name says otherwise.
-TRANSPARENT_LIBRARIES = frozenset({"builtins", "numpy", "tempfile", "torch", "warnings"})
-SWALLOWING_WORDS = ("raises", "Raises", "suppress")
+LIBRARY_ERROR = "<library>"
+VALUE_ERRORS = frozenset({"BaseException", "Exception", "RuntimeError", LIBRARY_ERROR})
 
 
 def run_try(frame: Frame, node: nodes.Try) -> Value:
@@ -51,10 +45,12 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
         pair for pair in zip(node.handlers, caught, strict=True) if not _always_raises(pair[0])
     ]
 
+    swallowed = frozenset().union(
+        *(names - SHAPE_ERRORS if passes_on(handler) else names for handler, names in recovering)
+    )
+
     def body() -> Value:
-        run.verdicts.handlers.append(
-            (frame, frozenset().union(*(names for _, names in recovering)))
-        )
+        run.verdicts.handlers.append((frame, swallowed))
         try:
             return statements.execute(frame, node.body)
         finally:
@@ -66,7 +62,7 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
     hazards, operations = run.verdicts.hazards, run.tensors.operations
     with Fork(frame) as fork:
         waiting = {id(junction): len(junction.arrivals) for junction in frame.junctions}
-        attempt, stopped = _follow_partly(fork, worked, body)
+        attempt, stopped = follow_partly(fork, worked, body)
         raised = attempt.value if isinstance(attempt.value, RaisedError) else None
         is_certain = run.verdicts.hazards == hazards + (raised is not None)
         if raised is None and run.tensors.operations > operations:  # values and memory can fail too
@@ -90,10 +86,10 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
         paths.apply(run, stopped)
         return _recover_somehow(frame, [handler for handler, _ in recovering])
 
-    return paths.branch(frame, worked, succeed, fail, trusted=True)
+    return paths.branch(frame, worked, succeed, fail, trusted=True, is_assumed=False)
 
 
-def _follow_partly(
+def follow_partly(
     fork: Fork, condition: Condition, block: Callable[[], Value]
 ) -> tuple[Path, Writes]:
     """A block's path, and the writes that stand for its stopping anywhere."""
@@ -137,7 +133,14 @@ def _recover(frame: Frame, handler: nodes.Handler, muted: bool) -> Value:
 def _caught_by(frame: Frame, handler: nodes.Handler) -> frozenset[str]:
     value = handler.kind and expressions.evaluate(frame, handler.kind)
     classes = value if isinstance(value, tuple) else (value,)
-    return frozenset(cls.name if isinstance(cls, ClassValue) else ANY_EXCEPTION for cls in classes)
+    return frozenset(map(_name_of, classes))
+
+
+def _name_of(cls: Value) -> str:
+    """A library's own exception is no base of Python's, and so catches none of those."""
+    if type(cls) is External and not cls.is_result:
+        return LIBRARY_ERROR
+    return cls.name if isinstance(cls, ClassValue) else ANY_EXCEPTION
 
 
 def _always_raises(handler: nodes.Handler) -> bool:
@@ -150,62 +153,3 @@ def _matches(raised: Value, caught: frozenset[str]) -> bool:
     if not isinstance(cls, ClassValue) or cls.is_open:
         return True
     return any(base.name in caught for base in cls.mro)
-
-
-def run_with(frame: Frame, node: nodes.With) -> Value:
-    run = frame.run
-    managers = []
-    for expression, target in node.items:
-        manager = expressions.evaluate(frame, expression)
-        managers.append(manager)
-        frame.node = expression
-        is_object = isinstance(manager, Instance)
-        entered = calls.call_method(frame, manager, "__enter__") if is_object else Unknown()
-        if target is not None:
-            variables.assign(frame, target, entered)
-    kinds = [kind for manager in managers for kind in _possible_managers(frame, manager)]
-    swallows = not all(map(_is_transparent, kinds))
-    autocast = any(isinstance(kind, External) and "autocast" in kind.path for kind in kinds)
-    warns = any("warns" in (queries.last_name(item) or "").lower() for item, _ in node.items)
-    run.autocast += autocast
-    try:
-        with run.verdicts.muted(warns):
-            result = (
-                _swallowing(frame, node.body) if swallows else statements.execute(frame, node.body)
-            )
-    finally:
-        run.autocast -= autocast
-    for manager in reversed(managers):
-        if isinstance(manager, Instance):
-            calls.call_method(frame, manager, "__exit__", None, None, None)
-    return result
-
-
-def _swallowing(frame: Frame, body: list[nodes.Statement]) -> Value:
-    """Run a block that may stop anywhere, with the code after it going on."""
-    run = frame.run
-    hazards = run.verdicts.hazards
-    run.verdicts.handlers.append((frame, frozenset({ANY_EXCEPTION})))
-    try:
-        with Fork(frame) as fork:
-            block = partial(statements.execute, frame, body)
-            path, stopped = _follow_partly(fork, Condition(Unknown()), block)
-            fork.finish(path.writes if run.verdicts.hazards == hazards else stopped)
-    finally:
-        run.verdicts.handlers.pop()
-    return DEAD if path.value is DEAD else None
-
-
-def _possible_managers(frame: Frame, manager: Value) -> list[Value]:
-    manager = settle(frame.run, manager)
-    if isinstance(manager, Choice):
-        return _possible_managers(frame, manager.yes) + _possible_managers(frame, manager.no)
-    return [manager]
-
-
-def _is_transparent(manager: Value) -> bool:
-    if isinstance(manager, External):
-        is_listed = manager.path.partition(".")[0] in TRANSPARENT_LIBRARIES
-        return is_listed and not any(word in manager.path for word in SWALLOWING_WORDS)
-    exit = manager.cls.lookup("__exit__") if isinstance(manager, Instance) else None
-    return isinstance(exit, FunctionValue) and queries.returns_nothing(exit.node)

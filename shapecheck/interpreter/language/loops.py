@@ -23,7 +23,7 @@ from shapecheck.interpreter.values import (
     queries,
 )
 from shapecheck.syntax import nodes
-from shapecheck.tensors.sizes import opaque
+from shapecheck.tensors.sizes import counter
 from shapecheck.tensors.tensor import unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -93,7 +93,7 @@ def each(
             ):
                 rest = items[place:]
                 counts = all(type(other) is int for other in rest)
-                element = partial(opaque, None) if counts else any_of(run, rest)
+                element = counter if counts else any_of(run, rest)
                 _widen_over(frame, Many(element), one_round)
                 break
             elif one_round(item) is DEAD:

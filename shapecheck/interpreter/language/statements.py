@@ -12,11 +12,13 @@ from shapecheck.interpreter.flow.paths import DEAD
 from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language import (
     annotated,
+    checks,
     definitions,
     expressions,
     handlers,
     importing,
     loops,
+    managers,
     patterns,
     variables,
 )
@@ -123,6 +125,7 @@ def _raise(frame: Frame, node: nodes.Raise) -> None:
 def _assert(frame: Frame, node: nodes.Assert) -> None:
     answer = truthiness.test(frame, expressions.evaluate(frame, node.test))
     if answer is False:
+        checks.report_tripped(frame, node.test)
         raise RaisedError(exceptions.exception_class("AssertionError"))
     if answer is not True:
         frame.run.verdicts.hazards += 1
@@ -151,9 +154,14 @@ def _jump(frame: Frame, node: nodes.Jump) -> Value:
 def _if(frame: Frame, node: nodes.If) -> Value:
     tested = expressions.evaluate(frame, node.test)
     if tested is True or tested is False:
-        return execute(frame, node.body if tested else node.orelse)
+        taken = node.body if tested else node.orelse
+        if taken and checks.only_raises(taken):
+            checks.report_tripped(frame, node.test)
+        return execute(frame, taken)
     if not node.orelse and len(node.body) == 1 and type(node.body[0]) is nodes.Raise:
         answer = truthiness.test(frame, tested)
+        if answer is True:
+            checks.report_tripped(frame, node.test)
         if isinstance(answer, bool):
             return answer and execute(frame, node.body)
         frame.run.verdicts.hazards += 1
@@ -181,7 +189,7 @@ HANDLERS: dict[type, Callable[[Frame, Any], Value]] = {
     nodes.ImportFrom: lambda frame, node: importing.run_import_from(frame, node),
     nodes.For: lambda frame, node: loops.run_for(frame, node),
     nodes.While: lambda frame, node: loops.run_while(frame, node),
-    nodes.With: lambda frame, node: handlers.run_with(frame, node),
+    nodes.With: lambda frame, node: managers.run_with(frame, node),
     nodes.Try: lambda frame, node: handlers.run_try(frame, node),
     nodes.Match: lambda frame, node: patterns.run_match(frame, node),
 }

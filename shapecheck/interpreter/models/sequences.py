@@ -37,7 +37,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.table import CLASSES, constructor, method, native
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.tensors.facts import at_most, resolve
-from shapecheck.tensors.sizes import Poly, opaque
+from shapecheck.tensors.sizes import Poly, counter, opaque
 from shapecheck.tensors.tensor import TorchSize
 from shapecheck.tensors.unknowns import Many, Number, Unknown
 
@@ -90,7 +90,7 @@ def _range(frame: Frame, first: Value, *rest: Value) -> Value:
     if step == 1 and isinstance(count, int) and count <= iteration.MAX_ROWS:
         return tuple(start + offset for offset in range(count))
     rises = at_most(0, start) and at_most(0, step) is not False
-    return (Many(partial(opaque, 0 if rises and step != -1 else None)),)
+    return (Many(partial(counter, 0 if rises and step != -1 else None)),)
 
 
 @native("len")
@@ -127,7 +127,7 @@ def _next(frame: Frame, source: Value, default: Value = MISSING) -> Value:
 @native("enumerate")
 def _enumerate(frame: Frame, iterable: Value, start: Value = 0) -> Value:
     def numbered(many: Many) -> Many:
-        return Many(lambda: (opaque(least=None), many.element()), many.conditional)
+        return Many(lambda: (counter(), many.element()), many.conditional)
 
     items: list[Value] = []
     for item in iteration.consume(frame, iterable):

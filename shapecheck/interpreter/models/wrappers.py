@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 
+from shapecheck.certainty import conventions
 from shapecheck.interpreter.models.layers import is_layer
 from shapecheck.interpreter.models.sequences import fold
 from shapecheck.interpreter.objects import attributes, calls, forgetting, iteration
+from shapecheck.interpreter.objects.builtin_attributes import object_with
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     Bound,
@@ -22,6 +24,7 @@ from shapecheck.interpreter.values import (
     queries,
 )
 from shapecheck.interpreter.values.table import NATIVES, native
+from shapecheck.interpreter.verdicts.passing_on import passes_on
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import ANY_FLOAT, Device, DType
 from shapecheck.tensors.facts import doubt
@@ -100,6 +103,11 @@ def _checkpoint_sequential(
     return Unknown() if has_runs(steps) else fold(frame, apply, steps, input)
 
 
+@native("torch.amp.GradScaler torch.cuda.amp.GradScaler", takes_runs=True)
+def _gradient_scaler(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+    return object_with(frame, scale=IDENTITY, step=External("torch.optim.Optimizer", True))
+
+
 @native("torch.cuda.is_available")
 def _has_gpu(frame: Frame) -> Value:
     """Whoever runs the code chooses the machine, so each answer is one that can happen."""
@@ -115,23 +123,34 @@ def _gpu_count(frame: Frame) -> Value:
 
 @native("contextlib.contextmanager")
 def _contextmanager(frame: Frame, function: Value) -> Value:
-    """A manager that only times or logs its block neither changes nor swallows anything."""
+    """The generator is not run. What it may change is forgotten, unless it only times or logs."""
     if type(function) is not FunctionValue:
         return Unknown()
     parts = list(queries.walk(function.node.body))
     if "set_default_dtype" in map(queries.last_name, parts):
         return Native("manager", _blur_default_dtype, takes_runs=True)
-    for part in parts:
-        if (
-            isinstance(part, nodes.With | nodes.Declare | nodes.Return)
-            or (isinstance(part, nodes.Try) and part.handlers)
-            or (isinstance(part, nodes.Call) and queries.root_name(part.function) not in _WATCHERS)
-        ):
-            return Unknown()
-    statements = queries.statements_in(function.node.body)
-    if any(True for statement in statements for _ in queries.changed_objects(statement)):
-        return Unknown()
-    return External("builtins.manager", is_result=True)
+    names = {queries.last_name(part) or "" for part in parts}
+    swallows = any(map(conventions.expects_errors, names)) or any(
+        type(part) is nodes.Try and not all(map(passes_on, part.handlers)) for part in parts
+    )
+    kind = "suppress" if swallows else "autocast" if "autocast" in names else "manager"
+    only_watches = not any(
+        type(part) is nodes.Declare
+        or (type(part) is nodes.Call and queries.root_name(part.function) not in _WATCHERS)
+        for part in parts
+    ) and not any(
+        any(queries.changed_objects(s)) for s in queries.statements_in(function.node.body)
+    )
+
+    def enter(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
+        if not only_watches:
+            is_method = function.scope.owner is not None and bool(args)
+            callback = Bound(function, args[0]) if is_method else function
+            forgetting.unknown_call(frame, Unknown(), [callback, *args[is_method:]], kwargs)
+        is_plain = only_watches or kind != "manager"
+        return External(f"builtins.{kind}", is_result=True) if is_plain else Unknown()
+
+    return Native("manager", enter, takes_runs=True)
 
 
 def _blur_default_dtype(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:

@@ -22,7 +22,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.rules.metadata import Rank
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import resolve
-from shapecheck.tensors.sizes import Poly, opaque
+from shapecheck.tensors.sizes import Poly, counter, opaque
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
@@ -38,7 +38,10 @@ def items_of(frame: Frame, value: Value) -> Items:
         return items_of(frame, value.items)
     if type(value) is range:
         if value[MAX_RANGE:]:
-            return (*value[:2], Many(partial(opaque, 0 if min(value[0], value[-1]) >= 0 else None)))
+            return (
+                *value[:2],
+                Many(partial(counter, 0 if min(value[0], value[-1]) >= 0 else None)),
+            )
         frame.run.budget.steps -= len(value) >> 4
         return tuple(value)
     if type(value) is str:
@@ -88,7 +91,7 @@ def length_of(frame: Frame, value: Value) -> Value:
         return len(items)
     if type(value) is TorchSize:
         return Rank(Tensor(items, ANY_DTYPE))
-    return opaque(least=int(not all(isinstance(item, Many) for item in items)))
+    return counter(least=int(not all(isinstance(item, Many) for item in items)))
 
 
 def _rows(frame: Frame, tensor: Tensor) -> Items:

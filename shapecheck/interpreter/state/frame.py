@@ -37,6 +37,7 @@ class Guard(NamedTuple):
     condition: Condition
     trusted: bool  # whether a failure under it is still worth reporting
     is_assumed: bool = False  # and whether that takes the assumption that it ever holds
+    may_leave: bool = False  # whether a failure after a jump that it guards is worth reporting
 
 
 @dataclass(slots=True)

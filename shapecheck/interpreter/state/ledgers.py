@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from shapecheck.findings.analysis import Failure, Place
+from shapecheck.findings.analysis import Failure, Place, Site
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -77,6 +77,12 @@ class Suspect(NamedTuple):
     failure: Failure
     guards: int  # how many undecided conditions lie over it
     may_run: bool  # the line may well run, and is wrong all the same
+    assumed: int = 0  # how many of those conditions are only taken to hold sometimes
+    untrusted: int = 0  # and how many may rule these very values out
+
+    @property
+    def identity(self) -> tuple[str, tuple[Site, ...]]:
+        return self.failure.code, self.failure.stack
 
 
 @dataclass(slots=True)
@@ -84,6 +90,7 @@ class Verdicts:
     failures: list[Suspect] = field(default_factory=list)
     hazards: int = 0  # counts the places where an exception may have been raised
     handlers: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
+    unread_managers: int = 0  # of the `with` statements in progress
     is_muted: bool = False
     awaited: set[Any] | None = None  # in a rerun, the failures that have not been repeated yet
 

@@ -38,6 +38,7 @@ def python_error(frame: Frame, name: str) -> Value:
     return Unknown()
 
 
-def is_expected(frame: Frame) -> bool:
+def is_expected(frame: Frame, raised: str | None = None) -> bool:
     """Whether a handler around the current operation would catch what torch raises."""
-    return any(not caught.isdisjoint(SHAPE_ERRORS) for _, caught in frame.run.verdicts.handlers)
+    wanted = {base.name for base in exception_class(raised).mro} if raised else SHAPE_ERRORS
+    return any(not caught.isdisjoint(wanted) for _, caught in frame.run.verdicts.handlers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from shapecheck.certainty.assumptions import BRANCH_TAKEN
+from shapecheck.certainty.assumptions import PLAIN_MANAGER
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Site
 from shapecheck.interpreter.flow import paths
@@ -21,6 +21,7 @@ Call = tuple[str, Sequence[Any], dict[str, Any]]
 REMARK = "remark"  # the key of a fact that every finding on the path should mention
 MAX_FAILURES = 2000
 MAX_ORIGINS = 3
+RUNTIME_ERRORS = (codes.INNER_SIZE, codes.ELEMENT_COUNT, codes.VIEW_STRIDES)
 WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
 
 
@@ -37,10 +38,10 @@ def report(
     if verdicts.is_muted or len(verdicts.failures) >= MAX_FAILURES:
         return
     guards = paths.guards_over(frame)
-    if not all(guard.trusted for guard in guards):
+    if not is_silent_bug and exceptions.is_expected(frame, _exception_of(violation, call)):
         return
-    if not is_silent_bug and exceptions.is_expected(frame):
-        return
+    if violation.code is codes.INDEX_VALUE and any(guard.is_assumed for guard in guards):
+        return  # any test of the data may be what keeps such values away
     operands = [*call[1], *call[2].values()] if call else []
     if run.presumed and any(0 in tensor.dims for tensor in _tensors_among(operands)):
         return  # a placeholder for a size that a real caller supplies
@@ -48,7 +49,9 @@ def report(
         return
     visible = (outer.site for outer in frame.chain() if outer.visible is outer)
     stack = tuple(site for site in visible if site)[::-1]
-    if not stack or (any(g.is_assumed for g in guards) and not run.assume(BRANCH_TAKEN)):
+    if not stack:
+        return
+    if verdicts.unread_managers and not run.assume(PLAIN_MANAGER):
         return
     details = list(violation.details)
     example = replay(*call) if call and not is_silent_bug else None
@@ -68,7 +71,8 @@ def report(
         rename=violation.rename if frame.visible is frame else None,
         replay=example.expression if example else None,
     )
-    verdicts.failures.append(Suspect(failure, len(guards), may_run))
+    assumed, untrusted = sum(g.is_assumed for g in guards), sum(not g.trusted for g in guards)
+    verdicts.failures.append(Suspect(failure, len(guards), may_run, assumed, untrusted))
     if verdicts.awaited and not guards:
         verdicts.awaited.discard((failure.code, stack))
         if not verdicts.awaited:
@@ -80,6 +84,12 @@ def report_warnings(frame: Frame, call: Call | None) -> None:
     for warning in warnings:
         if isinstance(warning, ViolationError):
             report(frame, warning, call, may_run=True)
+
+
+def _exception_of(violation: ViolationError, call: Call | None) -> str | None:
+    """The class of what is raised, where that is always the same."""
+    is_torch = call is not None and call[0].startswith(("torch.", "Tensor."))
+    return "RuntimeError" if is_torch and violation.code in RUNTIME_ERRORS else None
 
 
 def _are_left_out(operands: list[Any]) -> bool:

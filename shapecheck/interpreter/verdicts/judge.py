@@ -13,7 +13,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from shapecheck.certainty.assumptions import ASSUMPTIONS, DEFAULT_OPTIONS, Assumption
+from shapecheck.certainty.assumptions import ASSUMPTIONS, BRANCH_TAKEN, DEFAULT_OPTIONS, Assumption
 from shapecheck.findings.analysis import Failure, Place, Site
 from shapecheck.interpreter.state.ledgers import Given, Suspect
 
@@ -43,27 +43,33 @@ class Terms:
 
 
 def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator[Failure]:
-    suspects = {_identity(each.failure): each for each in reversed(trial.suspects)}
+    suspects = _surest(trial.suspects)
     awaited = frozenset(suspects)
 
     @cache
     def repeated(
         refused: frozenset[Assumption], withheld: frozenset[Given] = frozenset()
-    ) -> set[Identity]:
-        return {_identity(each.failure) for each in rerun(Terms(awaited, refused, withheld))}
+    ) -> dict[Identity, Suspect]:
+        return _surest(rerun(Terms(awaited, refused, withheld)))
 
-    for identity, (failure, _, may_run) in reversed(suspects.items()):
+    for identity, suspect in suspects.items():
         needs: list[Assumption] = []
-        if trial.assumed and identity not in repeated(frozenset(ASSUMPTIONS.values())):
+        strict = (
+            repeated(frozenset(ASSUMPTIONS.values())).get(identity) if trial.assumed else suspect
+        )
+        if strict is None or strict.assumed > suspect.assumed:
             used = [each for each in ASSUMPTIONS.values() if each in trial.assumed]
             if len(used) > 1:
-                needs = [each for each in used if identity not in repeated(frozenset([each]))]
+                needs = [
+                    each for each in used if not _is_as_sure(repeated(frozenset([each])), suspect)
+                ]
             needs = needs or used
+        needs += [BRANCH_TAKEN] * bool(suspect.assumed)
 
-        def survives(withheld: frozenset[Given], identity: Identity = identity) -> bool:
-            return identity in repeated(frozenset(), withheld)
+        def survives(withheld: frozenset[Given], suspect: Suspect = suspect) -> bool:
+            return _is_as_sure(repeated(frozenset(), withheld), suspect)
 
-        is_error = not (needs or may_run)
+        failure, is_error = suspect.failure, not (needs or suspect.may_run)
         yield replace(
             failure,
             severity="error" if is_error else "warning",
@@ -73,8 +79,17 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
         )
 
 
-def _identity(failure: Failure) -> Identity:
-    return failure.code, failure.stack
+def _surest(suspects: Sequence[Suspect]) -> dict[Identity, Suspect]:
+    """For each place and chain of calls, the first failure that takes the fewest branches."""
+    found: dict[Identity, Suspect] = {}
+    for suspect in suspects:
+        if not suspect.untrusted and not _is_as_sure(found, suspect):
+            found[suspect.identity] = suspect
+    return found
+
+
+def _is_as_sure(found: dict[Identity, Suspect], suspect: Suspect) -> bool:
+    return suspect.identity in found and found[suspect.identity].assumed <= suspect.assumed
 
 
 def _named(assumption: Assumption, trial: Trial) -> str:
