@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.joins import any_of, same
 from shapecheck.interpreter.flow.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.flow.widening import Widener
-from shapecheck.interpreter.language import expressions, statements, variables
+from shapecheck.interpreter.language import expressions, rounds, statements, variables
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.state.frame import Frame, Guard
 from shapecheck.interpreter.values import (
+    Cells,
     Condition,
     Items,
     ListValue,
@@ -23,14 +25,18 @@ from shapecheck.interpreter.values import (
     queries,
 )
 from shapecheck.syntax import nodes
-from shapecheck.tensors.sizes import counter
-from shapecheck.tensors.tensor import unknown_tensor
+from shapecheck.tensors.sizes import Poly, counter
+from shapecheck.tensors.tensor import Tensor, unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_WHILE_ROUNDS = 256
 MAX_EARLY_EXITS = 8
 MAX_LAYERS = 128
 MAX_WIDENINGS = 5
+MANY_STEPS = 100
+
+Loop = nodes.For | nodes.While
+Write = tuple[Cells, Any, Value]
 
 
 def run_for(frame: Frame, node: nodes.For) -> Value:
@@ -52,11 +58,11 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
         return Junction(frame).gather(lambda: statements.execute(frame, node.body))
 
     def loop() -> Value:
-        if each(frame, items, one_round, is_edited_from) is DEAD:
+        if each(frame, node, items, one_round, is_edited_from) is DEAD:
             return DEAD
         is_list = type(iterable) is ListValue and not iterable.is_iterator
         if is_list and len(iterable.items) > len(items):  # a queue that its own loop fills
-            _widen_over(frame, Many(conditional=True), one_round)
+            _widen_over(frame, node, Many(conditional=True), one_round)
         return statements.execute(frame, node.orelse)
 
     return Junction(frame).gather(loop)
@@ -73,6 +79,7 @@ def _lists_behind(frame: Frame, node: nodes.For, iterable: Value) -> list[tuple[
 
 def each(
     frame: Frame,
+    node: nodes.For,
     items: Items,
     one_round: Callable[[Value], Value],
     is_edited_from: Callable[[int], bool],
@@ -84,19 +91,20 @@ def each(
         for place, item in enumerate(items):
             run.budget.spend(1)
             if is_edited_from(place):
-                _widen_over(frame, Many(conditional=True), one_round)
+                _widen_over(frame, node, Many(conditional=True), one_round)
                 break
             if isinstance(item, Many):
-                _widen_over(frame, item, one_round)
-            elif place > 1 and _has_unrolled_enough(
-                frame, item, start - run.budget.steps, len(items)
-            ):
+                _widen_over(frame, node, item, one_round)
+                continue
+            spent = start - run.budget.steps
+            may_leave = place > 1 or (place == 1 and type(item) is int and len(items) > 2)
+            if may_leave and _has_unrolled_enough(frame, node, item, spent, len(items)):
                 rest = items[place:]
                 counts = all(type(other) is int for other in rest)
                 element = counter if counts else any_of(run, rest)
-                _widen_over(frame, Many(element), one_round)
-                break
-            elif one_round(item) is DEAD:
+                if _widen_over(frame, node, Many(element), one_round, is_early=place == 1):
+                    break
+            if one_round(item) is DEAD:
                 return DEAD
     finally:
         frame.rounds -= 1
@@ -121,9 +129,10 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
             frame.run.budget.spend(1)
             if one_round() is DEAD:
                 return DEAD
-            if exit.arrivals or _has_unrolled_enough(frame, 0, start - frame.run.budget.steps):
+            spent = start - frame.run.budget.steps
+            if exit.arrivals or _has_unrolled_enough(frame, node, 0, spent):
                 break
-        widen(frame, one_round, trusted=True)
+        widen(frame, node, one_round, trusted=True)
         return DEAD
 
     frame.rounds += 1
@@ -133,40 +142,86 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
         frame.rounds -= 1
 
 
-def widen(frame: Frame, one_round: Callable[[], Value], trusted: bool) -> None:
-    """Make the state stand for any number of further rounds, none included."""
+def widen(
+    frame: Frame, node: Loop, one_round: Callable[[], Value], trusted: bool, is_early: bool = False
+) -> bool:
+    """Make the state stand for any number of further rounds, none included.
+
+    An early try gives up, with False, at a failure: the exact second round shows that better.
+    """
     run = frame.run
     widener = Widener(run)
     guards = paths.count_guards(frame) + 1
     for attempt in range(MAX_WIDENINGS):
-        found = len(run.verdicts.failures)
+        found, start = len(run.verdicts.failures), run.budget.steps
+        operations = run.tensors.operations
         with Fork(frame) as fork:
             path = fork.follow(Guard(Condition(Unknown(from_caller=trusted)), trusted), one_round)
+            if is_early and not attempt and len(run.verdicts.failures) > found:
+                del run.verdicts.failures[found:]
+                return False
             if paths.has_ended(path):
-                return
+                break
             widener.facts = {}, paths.facts_of(run, path.writes)
             writes = paths.join_writes(widener, {}, path.writes)
             changed = [w for w in writes.values() if paths.is_news(w[0], w[1])]
+            is_costly = run.tensors.operations > operations or start - run.budget.steps > MANY_STEPS
+            if changed and is_costly and frame.owner is None:
+                changed = _steering(frame, node, widener, changed)
             if attempt == MAX_WIDENINGS - 1:
                 writes |= {(id(c), key): (c, key, _anything(c.role)) for c, key, _ in changed}
             fork.finish(writes)
         if not changed:
-            return
+            break
         # This round paired early state with any element, which a branch inside may rule out.
         run.verdicts.failures[found:] = [
             pair for pair in run.verdicts.failures[found:] if pair[1] <= guards
         ]
+    return True
 
 
-def _widen_over(frame: Frame, many: Many, one_round: Callable[[Value], Value]) -> None:
-    widen(frame, lambda: one_round(many.element()), trusted=not many.conditional)
+def _steering(frame: Frame, node: Loop, widener: Widener, changed: list[Write]) -> list[Write]:
+    """The changes that can make the next round differ from the one that made them."""
+    reads = _round(frame, node)
+    logs = [frame.cells.get(name) for name in reads.tallied if not reads.is_steered_by(name)]
+
+    def is_idle(cells: Cells, key: Any, value: Value) -> bool:
+        if cells is frame.cells:
+            is_settled = key not in reads.tallied or _is_plain(value)
+            return is_settled and not reads.is_steered_by(key)
+        if not any(type(log) is ListValue and log.cells is cells for log in logs):
+            return False
+        return bool(value) and _is_plain(widener.summaries.get(value[-1]))
+
+    return [write for write in changed if not is_idle(*write)]
 
 
-def _has_unrolled_enough(frame: Frame, item: Value, spent: int, count: int = 0) -> bool:
+def _is_plain(value: Value) -> bool:
+    """Whether no size in it can differ from round to round."""
+    if type(value) is Tensor:
+        return all(type(size) is int for size in value.dims)
+    return isinstance(value, Unknown | Poly | int | float)
+
+
+def _round(frame: Frame, node: Loop) -> rounds.Round:
+    return rounds.round_of(frame.module.source, node, frame.function and frame.function.node)
+
+
+def _widen_over(
+    frame: Frame,
+    node: Loop,
+    many: Many,
+    one_round: Callable[[Value], Value],
+    is_early: bool = False,
+) -> bool:
+    return widen(frame, node, lambda: one_round(many.element()), not many.conditional, is_early)
+
+
+def _has_unrolled_enough(frame: Frame, node: Loop, item: Value, spent: int, count: int = 0) -> bool:
     if sum(len(junction.arrivals) for junction in frame.junctions) > MAX_EARLY_EXITS:
         return True
     if spent <= budgets.STEPS_TO_UNROLL:
-        return False
+        return type(item) is int and rounds.optimizes(frame.module.source, node)
     if count > MAX_LAYERS and is_constant(item):
         return True  # it fills a table, as of relative positions
     builds = any(f.function and f.function.node.name == "__init__" for f in frame.chain())

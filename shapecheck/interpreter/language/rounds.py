@@ -1,0 +1,128 @@
+"""What one round of a loop can take from the round before, as far as the syntax shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from shapecheck.interpreter.values import queries
+from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.syntax import nodes
+
+_OPTIMIZING = frozenset({"backward", "zero_grad"})
+_LOGGING = frozenset("add_scalar debug info set_description set_postfix write".split())
+_SEEING_ALL = frozenset({"eval", "exec", "globals", "locals"})
+
+
+@dataclass(slots=True)
+class Round:
+    steering: set[str] = field(default_factory=set)  # names whose earlier value it may work with
+    tallied: set[str] = field(default_factory=set)  # those that it only adds to, or prints
+    sees_all: bool = False
+
+    def is_steered_by(self, name: str) -> bool:
+        return self.sees_all or name in self.steering
+
+
+@queries.kept
+def round_of(source: SourceModule, loop: nodes.For | nodes.While, scope: object) -> Round:
+    """`scope` is the function that the loop lies in, or None."""
+    found = Round()
+    if type(loop) is nodes.For:
+        _follow(found, loop.body, set(queries.bound_names(loop)))
+    elif type(loop) is nodes.While:
+        found.steering.update(_names_in(loop.test))
+        _follow(found, loop.body, set())
+    found.steering |= _read_by_functions(source, scope)
+    found.sees_all = not _SEEING_ALL.isdisjoint(found.steering)
+    return found
+
+
+@queries.kept
+def optimizes(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
+    """Whether a round is a training step, on data that it does not slice for itself."""
+    parts = list(queries.walk(loop.body))
+    called = {queries.last_name(part) for part in parts if type(part) is nodes.Call}
+    slices = any(type(part) is nodes.Slice and any(_names_in(part)) for part in parts)
+    return not slices and not _OPTIMIZING.isdisjoint(called)
+
+
+@queries.kept
+def _read_by_functions(source: SourceModule, scope: object) -> set[str]:
+    """The names of a scope that the functions defined in it may read."""
+    body = scope.body if isinstance(scope, nodes.Function) else source.tree.body
+    names: set[str] = set()
+    for function in queries.walk(body):
+        if type(function) is nodes.Function:
+            own = {parameter.name for parameter in function.parameters}
+            shared: set[str] = set()
+            for statement in queries.statements_in(function.body):
+                own.update(queries.bound_names(statement))
+                shared.update(statement.names if type(statement) is nodes.Declare else ())
+            names |= set(_names_in(function.body)) - own | shared
+    return names
+
+
+def _follow(found: Round, block: list[nodes.Statement], assigned: set[str]) -> set[str]:
+    """Note what a block reads before it is assigned. Returns what is surely assigned after it."""
+    assigned = set(assigned)
+
+    def read(*parts: object) -> None:
+        found.steering.update(name for name in _names_in(parts) if name not in assigned)
+
+    def tally(*parts: object) -> None:
+        found.tallied.update(name for name in _names_in(parts) if name not in assigned)
+
+    for statement in block:
+        match statement:
+            case nodes.Assign(value=value) | nodes.Annotated(value=value):
+                read(value, *_indirect_targets(statement))
+                assigned.update(queries.bound_names(statement))
+            case nodes.Augmented(target=nodes.Name() as target, operator="+" | "-", value=value):
+                tally(target)
+                read(value)
+            case nodes.Evaluate(value=nodes.Call(function=function) as call):
+                match function:
+                    case nodes.Attribute(value=nodes.Name() as target, name="append"):
+                        tally(target)
+                        read(call.args)
+                    case _ if _only_shows(call):
+                        tally(call.args, call.keywords)
+                        read(function)
+                    case _:
+                        read(call)
+            case nodes.If(test=test, body=body, orelse=orelse):
+                read(test)
+                assigned = _follow(found, body, assigned) & _follow(found, orelse, assigned)
+            case nodes.For(iterable=iterable, body=body, orelse=orelse):
+                read(iterable, *_indirect_targets(statement))
+                _follow(found, body, assigned.union(queries.bound_names(statement)))
+                _follow(found, orelse, assigned)
+            case nodes.While(test=test, body=body, orelse=orelse):
+                read(test)
+                _follow(found, body, assigned)
+                _follow(found, orelse, assigned)
+            case nodes.With(items=items, body=body):
+                read([manager for manager, _ in items], *_indirect_targets(statement))
+                inside = _follow(found, body, assigned.union(queries.bound_names(statement)))
+                is_plain = all("grad" in (queries.last_name(each) or "") for each, _ in items)
+                assigned = inside if is_plain else assigned  # others may end the block early
+            case _:
+                read(statement)
+    return assigned
+
+
+def _only_shows(call: nodes.Call) -> bool:
+    is_method = type(call.function) is nodes.Attribute
+    if queries.last_name(call) not in (_LOGGING if is_method else ("print",)):
+        return False
+    inner = (p for p in queries.walk([call.args, call.keywords]) if type(p) is nodes.Call)
+    return all(not each.args or queries.last_name(each) in ("format", "len") for each in inner)
+
+
+def _indirect_targets(statement: nodes.Statement) -> list[nodes.Node]:
+    return [target for target in queries.targets_of(statement) if type(target) is not nodes.Name]
+
+
+def _names_in(root: object) -> Iterator[str]:
+    return (part.name for part in queries.walk(root) if type(part) is nodes.Name)
