@@ -35,6 +35,9 @@ STEPS_PER_BINDING = 40_000
 STEPS_FOR_ALL_BINDINGS = 1_000_000
 STEPS_PER_DECORATOR = 8_000
 
+# A call into an installed library that has nothing to do with torch.
+FORKS_PER_EXCURSION = 100
+
 # Loops.
 STEPS_TO_UNROLL = 6_000  # for a loop that only counts, outside a constructor
 STEPS_TO_UNROLL_OBJECTS = 400_000

@@ -26,7 +26,14 @@ _LAYER_MODULES = (
     "normalization padding pooling rnn sparse transformer upsampling utils"
 )
 
+_SHAPELESS = (
+    "aiohttp boto3 botocore comet_ml flax google grpc httpx imageio IPython jax mlflow moviepy "
+    "networkx neptune optax pandas plotly pyarrow pygame requests rich scipy seaborn skimage "
+    "sklearn sympy tensorboard tensorboardX tensorflow urllib3 visdom wandb"
+)
+
 LIBRARIES = (
+    Library(_SHAPELESS),  # long to read, and their source fixes no shape; a later entry prevails
     Library("_shapecheck"),
     Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
     Library(" ".join(_CHANGING_MODULES)),

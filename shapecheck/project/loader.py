@@ -32,6 +32,7 @@ class ProjectLoader:
         self._modules: dict[str, SourceModule | None] = {}
         self._locations: dict[str, Location] = {}
         self._own: dict[SourceModule, bool] = {}
+        self._foreign: dict[SourceModule, bool] = {}
         self._absolute: dict[tuple[str, str], SourceModule | None] = {}
         self._namesakes: dict[tuple[str, str], SourceModule | None] = {}
 
@@ -94,6 +95,23 @@ class ProjectLoader:
             )
             self._own[module] = not (module.is_prelude or is_installed)
         return self._own[module]
+
+    def is_foreign(self, module: SourceModule) -> bool:
+        if module not in self._foreign:
+            is_installed = not (module.is_prelude or self.is_own(module))
+            self._foreign[module] = is_installed and not self._names_torch(module)
+        return self._foreign[module]
+
+    def _names_torch(self, module: SourceModule) -> bool:
+        package = self.finder.absolute(module.name.partition(".")[0], module.path)
+        for path in (
+            module.path,
+            *([package.path] if package and not package.is_namespace else ()),
+        ):
+            self.digests[path] = self.finder.sources.digest(path)
+            if "torch" in (self.finder.sources.texts(path).get(None) or ""):
+                return True
+        return False
 
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         if not self.kind(path):

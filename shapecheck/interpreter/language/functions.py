@@ -11,7 +11,13 @@ from shapecheck.interpreter.flow.conditions import is_present, or_else
 from shapecheck.interpreter.flow.joins import same
 from shapecheck.interpreter.flow.paths import DEAD, Junction
 from shapecheck.interpreter.flow.widening import Widener
-from shapecheck.interpreter.language import annotated, definitions, statements, variables
+from shapecheck.interpreter.language import (
+    annotated,
+    definitions,
+    excursions,
+    statements,
+    variables,
+)
 from shapecheck.interpreter.objects import (
     forgetting,
 )
@@ -59,6 +65,15 @@ class Parameters:
 def call_function(
     frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keywords
 ) -> Value:
+    run, source = frame.run, function.scope.module.source
+    if not source.is_prelude and (
+        run.excursion.last_fork is not None or run.loader.is_foreign(source)
+    ):
+        return excursions.follow(frame, function, args, kwargs, _call)
+    return _call(frame, function, args, kwargs)
+
+
+def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keywords) -> Value:
     run, node, scope = frame.run, function.node, function.scope
     run.budget.spend(2)
     source = scope.module.source

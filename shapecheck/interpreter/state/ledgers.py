@@ -137,6 +137,14 @@ class Exploration:
     has_begun: bool = False  # the top level is done
 
 
+@dataclass(slots=True)
+class Excursion:
+    """A call into an installed library that has nothing to do with torch."""
+
+    last_fork: int | None = None  # that the one in progress may reach
+    abandoned: set[nodes.Function] = field(default_factory=set)
+
+
 def _identity(value: Value) -> Any:
     """A hashable stand-in that tells 1 from 1.0 and True."""
     if isinstance(value, tuple):

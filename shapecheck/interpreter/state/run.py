@@ -14,6 +14,7 @@ from shapecheck.interpreter.state.evaluator import Evaluator
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.heap import Heap
 from shapecheck.interpreter.state.ledgers import (
+    Excursion,
     Exploration,
     Files,
     Givens,
@@ -72,6 +73,7 @@ class Run(Scope):
         self.derive = self.unknowns.derive
         self.verdicts = Verdicts()
         self.exploration = Exploration()
+        self.excursion = Excursion()
 
         self.known = heap.new_cells(Role.FACTS)
         self.truths = heap.new_cells(Role.FACTS)

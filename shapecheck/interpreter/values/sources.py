@@ -55,6 +55,9 @@ class Loader(Protocol):
     def is_own(self, module: SourceModule) -> bool:
         """Whether a module is the user's, and not the prelude's or an installed library's."""
 
+    def is_foreign(self, module: SourceModule) -> bool:
+        """Whether a module is installed, and neither it nor its package names torch."""
+
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         """What a reader makes of the file at an absolute path. It raises `ReadError`."""
 
