@@ -86,7 +86,7 @@ def whole_division(input: Operand, other: Operand) -> Tensor:
     return combined(input, other)
 
 
-@rule("pow", inplace=True, out="castable")
+@rule("pow", inplace=True)  # with a base of 1, torch fills an `out` of any dtype
 def power(input: Operand, exponent: Operand) -> Tensor:
     result = combined(input, exponent)
     if not isinstance(input, Tensor):

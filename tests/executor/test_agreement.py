@@ -23,7 +23,10 @@ NO_LAYERS = """
 ONCE_WRONG = [
     ("torch.nn.AdaptiveLogSoftmaxWithLoss", 7719, 91),  # predict on three axes
     ("torch.nn.RNNCell", 7719, 21),  # a square state beside a single input of unknown rank
-    ("torch.nn.utils.rnn.pack_padded_sequence", 7719, 22),  # lengths beyond a symbolic size
+    ("torch.nn.utils.rnn.pack_padded_sequence", 7719, 46),  # lengths beyond a symbolic size
+    ("torch.pow", 31415, 34),  # a base of 1, and an integer `out`
+    ("torch.xlogy", 31415, 82),  # converted operands with gaps, and an axis of size 1
+    ("torch.utils.data.DataLoader", 31415, 50),  # an empty dataset, and a symbolic batch size
 ]
 
 
@@ -64,7 +67,7 @@ def test_core_rules_agree_with_torch():
 def test_rare_call_agrees_with_torch(name, seed, number):
     tally = verify(name, Settings(seed=seed), [number])
     assert tally.accepted
-    assert not tally.problems, "\n".join(tally.problems)
+    assert tally.reports == {}
 
 
 def test_the_list_of_operators_is_current():

@@ -26,7 +26,8 @@ def combined(*operands: Operand, dtype: DType | None = None) -> Tensor:
         return Tensor(first.dims, dtype or first.dtype, first.layout)
     result = pointwise(*operands, dtype=dtype)
     tensors = [operand for operand in operands if isinstance(operand, Tensor)]
-    expanded = [tensor for tensor in tensors if tensor.layout.options and _is_expanded(tensor)]
+    has_ties = 1 in result.dims  # the strides of such an axis count, and a copy changes them
+    expanded = [t for t in tensors if t.layout.options and (has_ties or _is_expanded(t))]
     if expanded and sum(tensor.rank != 0 for tensor in tensors) > 1:
         # The CPU converts by copying, which gives an expanded operand a say in the layout.
         common = result_dtype(*operands) if dtype is BOOL else result.dtype

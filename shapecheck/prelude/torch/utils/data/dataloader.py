@@ -74,6 +74,8 @@ class DataLoader:
             yield from self._batches(size, self._item_count())
 
     def _batches(self, size: Any, count: Any) -> Iterator[Any]:
+        if _shapecheck.is_known(count) and count == 0:
+            return
         if not (_shapecheck.is_known(size) and _shapecheck.is_known(count)):
             for _ in _shapecheck.several():
                 yield self._batch(_shapecheck.batch_length(size, self.drop_last), None)
