@@ -34,7 +34,7 @@ _SHAPELESS = (
 
 LIBRARIES = (
     Library(_SHAPELESS),  # long to read, and their source fixes no shape; a later entry prevails
-    Library("_shapecheck"),
+    Library("_shapecheck _environment"),
     Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
     Library(" ".join(_CHANGING_MODULES)),
     Library("typing_extensions", {"typing_extensions": "typing"}),
@@ -64,6 +64,9 @@ LIBRARIES = (
     Library("tqdm", only_reads=True),
     Library("matplotlib", only_reads=True),
 )
+
+# An imported module whose top level makes such a call is run whole, and not a name at a time.
+ORDERED_CALLS = frozenset({"add_argument", "parse_args", "parse_known_args"})
 
 _BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.split()}
 

@@ -1,10 +1,23 @@
-"""argparse. A script is checked as it runs with no options, and its findings say so."""
+"""argparse. Adding an option and parsing are native, as a script may have hundreds of options."""
 
 from typing import Any
 
 import _shapecheck
 
 SUPPRESS = "==SUPPRESS=="
+OPTIONAL = "?"
+ZERO_OR_MORE = "*"
+ONE_OR_MORE = "+"
+PARSER = "A..."
+REMAINDER = "..."
+
+
+class ArgumentError(Exception):
+    pass
+
+
+class ArgumentTypeError(Exception):
+    pass
 
 
 class Namespace:
@@ -14,72 +27,225 @@ class Namespace:
     def __contains__(self, key: str) -> bool:
         return key in self.__dict__
 
+    def _get_kwargs(self) -> list[tuple[str, Any]]:
+        return list(self.__dict__.items())
 
-class _Action:
-    def __init__(self, defaults: dict[str, Any], dest: str) -> None:
-        self.__dict__.update(_defaults=defaults, dest=dest)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self._defaults[self.dest] = _shapecheck.unknown()
+class FileType:
+    def __init__(self, mode: str = "r", *args: Any, **kwargs: Any) -> None:
+        self._mode = mode
+
+    def __call__(self, string: str) -> Any:
+        return open(string, self._mode)  # noqa: PTH123
+
+
+class Action:
+    def __init__(
+        self,
+        option_strings: Any,
+        dest: str,
+        nargs: Any = None,
+        const: Any = None,
+        default: Any = None,
+        type: Any = None,
+        choices: Any = None,
+        required: bool = False,
+        help: Any = None,
+        metavar: Any = None,
+        deprecated: bool = False,
+    ) -> None:
+        self.option_strings, self.dest, self.nargs = option_strings, dest, nargs
+        self.const, self.default, self.type, self.choices = const, default, type, choices
+        self.required, self.help, self.metavar = required, help, metavar
+
+
+class _UnknownAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        _shapecheck.forget(namespace)
+
+
+class _StoreAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, values)
+
+
+class _StoreConstAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, _shapecheck.from_flag(self.const, option_string))
+
+
+class _StoreTrueAction(_StoreConstAction):
+    pass
+
+
+class _StoreFalseAction(_StoreConstAction):
+    pass
+
+
+class BooleanOptionalAction(Action):
+    def __init__(self, option_strings: Any, dest: str, **options: Any) -> None:
+        negated = [f"--no-{flag[2:]}" for flag in option_strings if flag.startswith("--")]
+        super().__init__([*option_strings, *negated], dest, nargs=0, **options)
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        is_on = not option_string.startswith("--no-")
+        setattr(namespace, self.dest, _shapecheck.from_flag(is_on, option_string))
+
+
+class _AppendAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), values])
+
+
+class _AppendConstAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), self.const])
+
+
+class _ExtendAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), *values])
+
+
+class _CountAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, (getattr(namespace, self.dest, None) or 0) + 1)
+
+
+class _HelpAction(Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        parser.error(f"{option_string} only prints a text")
+
+
+class _VersionAction(_HelpAction):
+    pass
+
+
+class _SubParsersAction(Action):
+    _parser_class: Any
+
+    def add_parser(self, name: str, aliases: Any = (), help: Any = None, **options: Any) -> Any:
+        parser = self._parser_class(**options)
+        for each in (name, *aliases):
+            self.choices[each] = parser
+        return parser
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        if not _shapecheck.is_known(values[0]):
+            _shapecheck.forget(namespace)
+            return
+        if self.dest != SUPPRESS:
+            setattr(namespace, self.dest, values[0])
+        inner, extras = self.choices[values[0]].parse_known_args(values[1:], None)
+        vars(namespace).update(vars(inner))
+        namespace._unrecognized_args = extras
+
+
+class _ActionsContainer:
+    _actions: list[Any]
+    _defaults: dict[str, Any]
+    _mutually_exclusive_groups: list[Any]
+    _registries: dict[Any, Any]
+    prefix_chars: str
+    argument_default: Any
+    conflict_handler: str
+
+    add_argument = _shapecheck.add_argument
+    set_defaults = _shapecheck.set_defaults
+
+    def register(self, registry_name: str, value: Any, object: Any) -> None:
+        self._registries[registry_name, value] = object
+
+    def get_default(self, dest: str) -> Any:
+        for action in self._actions:
+            if action.dest == dest and action.default is not None:
+                return action.default
+        return self._defaults.get(dest)
+
+    def add_argument_group(self, title: Any = None, description: Any = None, **options: Any) -> Any:
+        return _ArgumentGroup(self, title, **options)
+
+    def add_mutually_exclusive_group(self, required: bool = False) -> Any:
+        group = _ArgumentGroup(self)
+        group.required = required
+        self._mutually_exclusive_groups.append(group)
+        return group
 
     def __getattr__(self, name: str) -> Any:
         return _shapecheck.unknown()
 
 
-class BooleanOptionalAction:
-    pass
+class _ArgumentGroup(_ActionsContainer):
+    def __init__(self, container: Any, title: Any = None, **options: Any) -> None:
+        self.title, self.required = title, False
+        self._group_actions: list[Any] = []
+        self._actions, self._defaults = container._actions, container._defaults
+        self._registries, self.prefix_chars = container._registries, container.prefix_chars
+        self._mutually_exclusive_groups = container._mutually_exclusive_groups
+        self.conflict_handler = container.conflict_handler
+        self.argument_default = options.get("argument_default", container.argument_default)
 
 
-class ArgumentParser:
-    def __init__(self, *args: Any, parents: Any = (), **kwargs: Any) -> None:
-        self._defaults: dict[str, Any] = {}
-        self._first_names: dict[str, str] = {}  # of several options for one name, the first counts
+class ArgumentParser(_ActionsContainer):
+    def __init__(
+        self,
+        prog: Any = None,
+        usage: Any = None,
+        description: Any = None,
+        epilog: Any = None,
+        parents: Any = (),
+        formatter_class: Any = None,
+        prefix_chars: str = "-",
+        fromfile_prefix_chars: Any = None,
+        argument_default: Any = None,
+        conflict_handler: str = "error",
+        add_help: bool = True,
+        allow_abbrev: bool = True,
+        exit_on_error: bool = True,
+        **presentation: Any,
+    ) -> None:
+        self._actions, self._defaults, self._registries = [], {}, {}
+        self._mutually_exclusive_groups, self._group_actions = [], None
+        self.prefix_chars, self.fromfile_prefix_chars = prefix_chars, fromfile_prefix_chars
+        self.argument_default, self.conflict_handler = argument_default, conflict_handler
+        self.allow_abbrev = allow_abbrev
+        if add_help:
+            dash = "-" if "-" in prefix_chars else prefix_chars[0]
+            self.add_argument(f"{dash}h", f"{dash}{dash}help", action="help", default=SUPPRESS)
         for parent in parents:
-            self._first_names.update(parent._first_names)
+            self._actions.extend(parent._actions)
+            self._mutually_exclusive_groups.extend(parent._mutually_exclusive_groups)
             self._defaults.update(parent._defaults)
 
-    def add_argument(self, *names: str, **options: Any) -> Any:
-        long = [name for name in names if name.startswith("--")] or names
-        dest = options.get("dest") or long[0].lstrip("-").replace("-", "_")
-        action = options.get("action")
-        unset = action == "store_false" if action in ("store_true", "store_false") else None
-        value = options.get("default", self._defaults.get(dest, unset))
-        if _shapecheck.is_known(value) and value is SUPPRESS:
-            return _shapecheck.unknown()
-        if isinstance(value, str) and "type" in options:
-            value = options["type"](value)
-        is_required = options.get("required") or not names[0].startswith("-")
-        is_plain = action is BooleanOptionalAction or isinstance(action, (str, type(None)))
-        if not is_plain:
-            value = _shapecheck.unknown()
-        elif is_required:
-            value = _shapecheck.from_user(dest)
-        if self._first_names.setdefault(dest, long[0]) == long[0]:
-            self._defaults[dest] = value
-        return _Action(self._defaults, dest)
-
-    def set_defaults(self, **kwargs: Any) -> None:
-        self._defaults.update(kwargs)
-
-    def add_argument_group(self, *args: Any, **kwargs: Any) -> Any:
-        return self
-
-    add_mutually_exclusive_group = add_argument_group
-
-    def add_subparsers(self, **kwargs: Any) -> Any:
-        _shapecheck.forget(self._defaults)
-        return _shapecheck.unknown()
-
-    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
-        is_bare = _shapecheck.is_known(args) and not args and _shapecheck.has_no_options()
-        if not is_bare or namespace is not None:
-            _shapecheck.forget(namespace)
-            return _shapecheck.unknown()
-        _shapecheck.remark("this is with the default values of the command-line options")
-        return Namespace(**self._defaults)
+    def add_subparsers(
+        self, dest: str = SUPPRESS, required: bool = False, parser_class: Any = None, **texts: Any
+    ) -> Any:
+        action = _SubParsersAction([], dest, PARSER, choices={}, required=required)
+        action._parser_class = parser_class or type(self)
+        self._actions.append(action)
+        return action
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        return self.parse_args(args, namespace), _shapecheck.unknown()
+        return _shapecheck.parse_arguments(self, args, namespace, False)
+
+    def parse_known_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return _shapecheck.parse_arguments(self, args, namespace, True)
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed, extras = self.parse_known_args(args, namespace)
+        _shapecheck.refuse_extras(self, extras)
+        return parsed
+
+    def parse_intermixed_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed, extras = self.parse_known_intermixed_args(args, namespace)
+        _shapecheck.refuse_extras(self, extras)
+        return parsed
+
+    def convert_arg_line_to_args(self, arg_line: str) -> list[str]:
+        return [arg_line]
 
     def error(self, message: str) -> None:
-        raise SystemExit
+        _shapecheck.refuse(message)
+
+    def exit(self, status: int = 0, message: Any = None) -> None:
+        _shapecheck.refuse(message)

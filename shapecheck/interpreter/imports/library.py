@@ -9,8 +9,16 @@ from shapecheck.interpreter.libraries import SYNONYMS
 from shapecheck.interpreter.objects import tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
-from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
-from shapecheck.interpreter.values.table import NATIVES
+from shapecheck.interpreter.values import (
+    MISSING,
+    Cells,
+    External,
+    ModuleValue,
+    Operator,
+    Role,
+    Value,
+)
+from shapecheck.interpreter.values.table import NATIVES, VARIABLES
 from shapecheck.rules.registry import Form, all_rules
 from shapecheck.tensors.dtypes import BY_NAME, MemoryFormat
 from shapecheck.tensors.unknowns import Unknown
@@ -31,6 +39,8 @@ def resolve(run: Run, dotted: str) -> Value:
 def known(run: Run, dotted: str) -> Value:
     if dotted in run.imports.library:
         return run.imports.library[dotted]
+    if dotted in VARIABLES:
+        return variable(run, dotted).get("value", Unknown())
     path = dotted
     while (owner := path.rpartition(".")[0]) in SYNONYMS or owner == "torch.nn.modules":
         if path in SYNONYMS:
@@ -44,6 +54,19 @@ def known(run: Run, dotted: str) -> Value:
     if value is not MISSING:
         run.imports.library[dotted] = value
     return value
+
+
+def variable(run: Run, dotted: str) -> Cells:
+    """The cell of a name such as `sys.argv`, which is filled on its first use, for all paths."""
+    key = f"{dotted}="
+    if key not in run.imports.library:
+
+        def fill() -> Cells:
+            return run.heap.new_cells(Role.VARIABLES, {"value": VARIABLES[dotted](run)})
+
+        run.imports.library[key] = run.at_import_time(fill, run.heap.new_cells(Role.VARIABLES))
+    cells: Cells = run.imports.library[key]
+    return cells
 
 
 def attribute_of(frame: Frame, owner: External, name: str) -> Value:

@@ -6,6 +6,7 @@ from shapecheck.interpreter import libraries
 from shapecheck.interpreter.imports import library, modules, namesakes
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
+from shapecheck.interpreter.values.table import VARIABLES
 from shapecheck.tensors.unknowns import Unknown
 
 
@@ -30,5 +31,7 @@ def set_member(
     if isinstance(owner, ModuleValue):
         modules.attribute_of(run, owner, name)
         run.heap.write(owner.cells, name, value)
+    elif isinstance(owner, External) and f"{owner.path}.{name}" in VARIABLES:
+        run.heap.write(library.variable(run, f"{owner.path}.{name}"), "value", value)
     else:
         library.note_replaced(run, owner.name if isinstance(owner, Operator) else owner.path, name)

@@ -137,7 +137,25 @@ def force_arms(run: Run, value: Value) -> Value:
     return yes if yes is no else Choice(value.condition, yes, no)
 
 
+@queries.kept
+def _needs_order(source: SourceModule) -> bool:
+    return not source.is_prelude and any(
+        queries.last_name(getattr(statement, "value", None)) in libraries.ORDERED_CALLS
+        for statement in queries.statements_in(source.tree.body)
+    )
+
+
+def _run_whole(run: Run, module: ModuleValue) -> None:
+    module.is_lazy = False
+    for statement in module.source.tree.body:
+        run.at_import_time(
+            partial(run.evaluator.execute, top_frame(run, module), [statement]), None
+        )
+
+
 def _own(run: Run, module: ModuleValue, name: str) -> Value:
+    if module.is_lazy and _needs_order(module.source):
+        _run_whole(run, module)
     if module.is_lazy:
         index = index_of(module.source)
         binders = index.binders.get(name, ())

@@ -12,6 +12,8 @@ Function = TypeVar("Function", bound=Callable[..., Value])
 
 NATIVES: dict[str, Value] = {}
 CLASSES: dict[str, ClassValue] = {}
+# Names in libraries that differ by run and may be assigned. Each function takes the run.
+VARIABLES: dict[str, Callable[..., Value]] = {}
 
 
 def native(names: str, takes_runs: bool = False) -> Callable[[Function], Function]:
