@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 _REPORTS = re.compile(
     r"_*(log$|log_|warn|print|info$|debug$|error$|save|write|dump|watch|summar|plot|imshow|show"
@@ -17,6 +18,8 @@ _SIZE = re.compile(
     r"|_len$|embd|d_model",
     re.IGNORECASE,
 )
+_TRAINS = re.compile(r"(\w*_)?(fit|train|learn|optimize|main|run|launch|spawn|cli)", re.I)
+_OBJECTIVE = re.compile(r"_loss|cross_entropy|kl_div")
 _WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
@@ -57,3 +60,12 @@ def expects_errors(manager: str) -> bool:
 
 def is_size(name: str) -> bool:
     return _SIZE.search(name) is not None
+
+
+def may_train(function: str) -> bool:
+    return _TRAINS.match(function) is not None
+
+
+@cache
+def is_objective(operator: str) -> bool:
+    return operator.startswith("torch.") and _OBJECTIVE.search(operator) is not None

@@ -20,8 +20,9 @@ from shapecheck.project.configuration import read_settings
 from shapecheck.project.files import absolute
 from shapecheck.project.selection import is_about_file
 from shapecheck.project.settings import SettingsError, suggestion
+from shapecheck.reporting.coverage import render_coverage, render_summary
 from shapecheck.reporting.fixes import with_fixes
-from shapecheck.reporting.formats import render_findings, render_summary
+from shapecheck.reporting.formats import render_findings
 from shapecheck.reporting.terminal import printable, wants_color
 from shapecheck.reporting.wording import counted, shown_path
 
@@ -93,6 +94,8 @@ class _Command:
     def run(self) -> int:
         if self.arguments.show_shapes:
             return self.show_shapes()
+        if self.arguments.coverage:
+            return self.coverage()
         if self.arguments.update_baseline:
             return self.update_baseline()
         if self.arguments.diff:
@@ -114,7 +117,7 @@ class _Command:
         stream.write(render_findings(findings, format, report.sources.lines, wants_color(stream)))
         stream.flush()
         if format in ("full", "concise"):
-            sys.stderr.write(render_summary(findings))
+            sys.stderr.write(render_summary(findings, report.coverage, report.statistics))
         return self.finish(report, findings, bool(findings))
 
     def finish(self, report: Report, findings: list[Finding], has_news: bool) -> int:
@@ -138,6 +141,11 @@ class _Command:
         report = self.check(Shapes.IMPORTED if self.arguments.include_imports else Shapes.ASSIGNED)
         lines, color = report.sources.lines, wants_color(sys.stdout)
         sys.stdout.write(render_shapes(report.shapes, self.arguments.format, lines, color))
+        return self.finish_aside(report)
+
+    def coverage(self) -> int:
+        report = self.check()
+        sys.stdout.write(render_coverage(report.coverage, report.statistics, self.arguments.format))
         return self.finish_aside(report)
 
     def update_baseline(self) -> int:

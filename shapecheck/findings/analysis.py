@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from shapecheck.findings.coverage import Coverage
+
 GUESSED = "?"  # after a `rename`: the call would then run, but may not do what was meant
 
 Severity = Literal["error", "warning"]
@@ -63,6 +65,7 @@ class Statistics(Struct):
     unknown: int = 0  # tensor operations that never had
     unknown_calls: dict[str, int] = field(default_factory=dict)  # callee: tensors lost to it
     out_of_budget: int = 0  # entry points that were cut short
+    causes: dict[str, int] = field(default_factory=dict)  # of the operations that are unknown
 
 
 class Analysis(Struct):
@@ -72,3 +75,4 @@ class Analysis(Struct):
     )  # seen to work on real sizes, with their calls
     bindings: list[Binding] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)
+    coverage: Coverage = field(default_factory=Coverage)

@@ -26,6 +26,7 @@ UNREADABLE_FILE = _code(2, "unreadable-file", "The file cannot be read or decode
 OVER_LIMIT = _code(3, "over-limit", "The file is too large or too deeply nested to check.")
 INTERNAL_ERROR = _code(4, "internal-error", "shapecheck itself failed on this file.")
 UNUSED_SUPPRESSION = _code(5, "unused-suppression", "A suppression hides nothing.", False)
+UNCHECKED_RUN = _code(6, "unchecked-run", "A run was not checked as far as its loss.", False)
 
 INNER_SIZE = _code(101, "inner-size", "The sizes that a product sums over differ.")
 BATCH_SIZE = _code(102, "batch-size", "The batch axes of a product do not match.")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from shapecheck.findings.analysis import Analysis, Binding, Site
+from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.interpreter.values.sources import InternalError, Options, SourceModule
 from shapecheck.project.files import Sources
@@ -68,6 +69,9 @@ class Analyzer:
             succeeded=self._by_file(analysis.succeeded),
             shapes=[self._placed(b) for b in analysis.bindings if b.site[0] in loader.digests],
             statistics=analysis.statistics,
+            coverage=replace(
+                analysis.coverage, runs=tuple(map(self._with_lines, analysis.coverage.runs))
+            ),
             digests=loader.digests,
             probed=loader.finder.probed,
         )
@@ -101,6 +105,15 @@ class Analyzer:
         if path not in self._spans:
             self._spans[path] = self.trees.spans(path, self.sources)
         return self._spans[path][node]
+
+    def _with_lines(self, run: RunRecord) -> RunRecord:
+        def placed(lost: Lost) -> Lost:
+            if lost.node is None:
+                return lost
+            span = self._span((lost.path, lost.node))
+            return replace(lost, line=span.line, column=span.column, cell=span.cell)
+
+        return replace(run, lost=tuple(map(placed, run.lost)))
 
     def _placed(self, binding: Binding) -> NamedShapes:
         path, span = binding.site[0], self._span(binding.site)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from shapecheck.findings.analysis import Statistics
 from shapecheck.findings.codes import INTERNAL_ERROR
+from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import Finding, NamedShapes
 from shapecheck.project import discovery
 from shapecheck.project.cache import (
@@ -25,7 +26,7 @@ from shapecheck.project.cache import (
 from shapecheck.project.configuration import Configuration
 from shapecheck.project.environment import search_settings
 from shapecheck.project.files import Kind, Sources, absolute
-from shapecheck.project.merge import merge_findings, merge_shapes, merge_statistics
+from shapecheck.project.merge import merge_coverage, merge_findings, merge_shapes, merge_statistics
 from shapecheck.project.results import Result, Run, Shapes, Task
 from shapecheck.project.search import SearchSettings
 from shapecheck.project.settings import Settings, reports, resolved
@@ -46,6 +47,7 @@ class Report:
     findings: list[Finding]
     shapes: list[NamedShapes]
     statistics: Statistics
+    coverage: Coverage
     files: int
     consulted: dict[str, str]  # the digest of each file that was read
     missing: set[str]  # where imports looked in vain
@@ -121,6 +123,7 @@ class Checker:
             findings=findings,
             shapes=merge_shapes(results),
             statistics=merge_statistics(results),
+            coverage=merge_coverage(results),
             files=len(results),
             consulted=consulted,
             missing={path for path, kind in probed.items() if not kind},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Place, Severity, Site, Statistics
 from shapecheck.findings.codes import CODES
+from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import Finding, NamedShapes, Note, Span, Spot
 from shapecheck.project.results import Result
 from shapecheck.project.selection import matching
@@ -30,6 +31,7 @@ def merge_findings(
         if not suppressions.hide(finding.code, path, _span_of(finding))
     ]
     findings += _of_failures(results, suppressions)
+    findings += _of_unchecked_runs(merge_coverage(results), suppressions)
     for path, result in results.items():
         if not result.problems and reports(codes.UNUSED_SUPPRESSION.number, path):
             for suppression in suppressions.in_file(path):
@@ -47,15 +49,24 @@ def merge_shapes(results: Mapping[str, Result]) -> list[NamedShapes]:
     return sorted(merged.values(), key=lambda n: (n.path, n.cell or 0, n.line, n.span, n.assigned))
 
 
+def merge_coverage(results: Mapping[str, Result]) -> Coverage:
+    each = [results[path].coverage for path in sorted(results)]
+    runs = tuple(run for coverage in each for run in coverage.runs)
+    return Coverage(runs, tuple(omitted for coverage in each for omitted in coverage.omissions))
+
+
 def merge_statistics(results: Mapping[str, Result]) -> Statistics:
     each = [results[path].statistics for path in sorted(results)]
     unknown_calls: Counter[str] = Counter()
+    causes: Counter[str] = Counter()
     for statistics in each:
+        causes.update(statistics.causes)
         unknown_calls.update(statistics.unknown_calls)
     return Statistics(
         checked=sum(statistics.checked for statistics in each),
         unknown=sum(statistics.unknown for statistics in each),
         unknown_calls=dict(unknown_calls),
+        causes=dict(causes),
         out_of_budget=sum(statistics.out_of_budget for statistics in each),
     )
 
@@ -127,6 +138,19 @@ def _of_failure(failure: Failure, frames: list[Site], at: int, result: Result) -
 def _note_at(place: Place, message: str) -> Note:
     span = Span(None, place.line, place.column, place.line, place.column + place.length)
     return Note(**_fields(place.path, span), message=message)
+
+
+def _of_unchecked_runs(coverage: Coverage, suppressions: Suppressions) -> Iterable[Finding]:
+    found: dict[object, Finding] = {}
+    for run in coverage.runs:
+        for lost in run.lost[:1]:
+            span = Span(lost.cell, lost.line, lost.column, lost.line, lost.column + 1)
+            which = f"`{run.command}`" if run.command else "the run"
+            message = f"{which} is not checked as far as its loss, as {lost.detail}"
+            finding = _plain(lost.path, span, codes.UNCHECKED_RUN.number, "warning", message)
+            if not suppressions.hide(finding.code, lost.path, span):
+                found.setdefault((lost.path, span), replace(finding, help=lost.advice))
+    return found.values()
 
 
 def _of_problem(path: str, problem: Problem) -> Finding:

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from shapecheck.findings.analysis import Failure, Statistics
 from shapecheck.findings.codes import INTERNAL_ERROR
+from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.project.cache import Cache
 from shapecheck.project.files import Kind, Sources
@@ -36,6 +37,7 @@ class Result(Struct):
     succeeded: dict[str, list[int]] = field(default_factory=dict)
     shapes: list[NamedShapes] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)
+    coverage: Coverage = field(default_factory=Coverage)
     digests: dict[str, str] = field(default_factory=dict)
     probed: dict[str, Kind] = field(default_factory=dict)
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from shapecheck.findings.finding import Finding
 from shapecheck.reporting.records import render_json
 from shapecheck.reporting.text import render_concise, render_full
-from shapecheck.reporting.wording import Lines, counted
+from shapecheck.reporting.wording import Lines
 
 FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab")
 
@@ -34,9 +33,3 @@ def render_findings(findings: Sequence[Finding], format: str, lines: Lines, colo
 
             return render_gitlab(findings, lines)
     raise ValueError(f"unknown format {format!r}")
-
-
-def render_summary(findings: Sequence[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    parts = [counted(count, severity) for severity, count in sorted(counts.items())]
-    return f"Found {' and '.join(parts)}.\n" if parts else "No findings.\n"

@@ -25,6 +25,7 @@ def render_statistics(findings: Sequence[Finding], statistics: Statistics) -> st
     tables = {
         "Findings": _commonest_first(by_code),
         "Tensor operations": operations,
+        "Unknown operands, by first cause": _commonest_first(statistics.causes),
         "Unknown calls, by tensors lost": _commonest_first(statistics.unknown_calls)[:_MOST_CALLS],
         "Cut short by the step budget": cut_short,
     }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from typing import Any, TypeVar
 
+from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter.state.bounds import on_either_path
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
@@ -137,10 +138,19 @@ class Joiner:
         dims = self.dims(left.dims, right.dims)
         dtype = either_dtype(left.dtype, right.dtype)
         layout = _either_layout(left, right, dims)
-        if (dims, dtype, layout) == (left.dims, left.dtype, left.layout) and not left.has_contents:
+        if (
+            (dims, dtype, layout) == (left.dims, left.dtype, left.layout)
+            and not left.has_contents
+            and (left.loss or not right.loss)
+        ):
             return left
         joined = Tensor(dims, dtype, layout, is_numpy=left.is_numpy)
         joined.origin, joined.reordered_at = left.origin, left.reordered_at
+        joined.loss = left.loss or right.loss
+        if joined.loss is None and (joined.rank is None or left.dims[1:] != right.dims[1:]):
+            joined.loss = Loss(
+                Cause.JOIN, "a tensor has different shapes on the paths that lead here"
+            )
         return joined
 
     def dims(self, left: Dims, right: Dims) -> Dims:
@@ -236,6 +246,7 @@ def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:
     joined = reduce(lambda left, right: Joiner(run).tensor(left, right), tensors)
     tensor = joined.new(layout=joined.layout)
     tensor.origin, tensor.reordered_at = joined.origin, joined.reordered_at
+    tensor.loss = joined.loss
     return tensor
 
 

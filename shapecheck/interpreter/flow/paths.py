@@ -283,10 +283,13 @@ def guards_over(frame: Frame) -> list[Guard]:
     guards: list[Guard] = []
     frame.run.budget.steps -= frame.depth >> 3
     for outer in frame.chain():
-        guards += outer.guards
-        for junction in outer.junctions:
-            guards += (path.guard for path in junction.arrivals if path.guard)
+        guards += guards_in(outer)
     return guards
+
+
+def guards_in(frame: Frame) -> list[Guard]:
+    waiting = (path.guard for junction in frame.junctions for path in junction.arrivals)
+    return [*frame.guards, *filter(None, waiting)]
 
 
 def count_guards(frame: Frame) -> int:

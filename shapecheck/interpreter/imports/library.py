@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from shapecheck.certainty.causes import Cause, Loss
+from shapecheck.interpreter import libraries
 from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.libraries import SYNONYMS
 from shapecheck.interpreter.objects import tensor_calls
@@ -31,9 +33,17 @@ def resolve(run: Run, dotted: str) -> Value:
     if value is MISSING:
         too_long = dotted.count(".") > MAX_PATH_PARTS
         value = run.imports.library[dotted] = External(
-            SYNONYMS.get(dotted, dotted), is_result=too_long
+            SYNONYMS.get(dotted, dotted), too_long, _absence(dotted)
         )
     return value
+
+
+def _absence(dotted: str) -> Loss | None:
+    if libraries.is_modelled(dotted):
+        return None
+    return Loss(
+        Cause.MISSING_LIBRARY, f"`{dotted.partition('.')[0]}` is imported but not installed"
+    )
 
 
 def known(run: Run, dotted: str) -> Value:
@@ -71,7 +81,7 @@ def variable(run: Run, dotted: str) -> Cells:
 
 def attribute_of(frame: Frame, owner: External, name: str) -> Value:
     if owner.is_result:
-        return External(owner.path, is_result=True)
+        return External(owner.path, True, owner.loss)
     dotted = f"{owner.path}.{name}"
     return frame.run.imports.library.get(dotted) or resolve(frame.run, dotted)
 

@@ -30,6 +30,7 @@ from shapecheck.interpreter.values import (
     MAX_TEXT,
     MISSING,
     OPEN,
+    Choice,
     DictValue,
     External,
     Instance,
@@ -42,6 +43,7 @@ from shapecheck.interpreter.values import (
     is_constant,
     is_too_nested,
 )
+from shapecheck.interpreter.verdicts import losses
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.sizes import Poly
@@ -105,7 +107,10 @@ def _special(frame: Frame, node: nodes.Special) -> Value:
 def _attribute(frame: Frame, node: nodes.Attribute) -> Value:
     value = HANDLERS[type(node.value)](frame, node.value)
     frame.node = node
-    return attributes.get(frame, value, node.name)
+    result = attributes.get(frame, value, node.name)
+    if type(result) is Unknown and _needs_cause(frame, result):
+        losses.explain(frame, result, (value,), node)
+    return result
 
 
 def _subscript(frame: Frame, node: nodes.Subscript) -> Value:
@@ -117,7 +122,10 @@ def _subscript(frame: Frame, node: nodes.Subscript) -> Value:
     if type(node.index) is nodes.Slice and type(owner) is Tensor and not owner.is_numpy:
         index = windows.full_window(frame, node.index, index)
     frame.node, frame.operands = node, (owner, index)
-    return subscripts.get_item(frame, owner, index)
+    result = subscripts.get_item(frame, owner, index)
+    if type(result) is Unknown and _needs_cause(frame, result):
+        losses.explain(frame, result, (owner, index), node)
+    return result
 
 
 def _slice(frame: Frame, node: nodes.Slice) -> Value:
@@ -134,7 +142,19 @@ def _call(frame: Frame, node: nodes.Call) -> Value:
         args = evaluate_all(frame, node.args)
     kwargs = evaluate_keywords(frame, node.keywords) if node.keywords else {}
     frame.node, frame.operands = node, (callee, args, kwargs)
-    return calls.call(frame, callee, args, kwargs)
+    result = calls.call(frame, callee, args, kwargs)
+    if isinstance(result, Unknown) and _needs_cause(frame, result):
+        frame.node = node
+        losses.explain(frame, result, (callee, *args, *kwargs.values()), node)
+    return result
+
+
+def _needs_cause(frame: Frame, value: Unknown) -> bool:
+    is_named = type(value) is External and not value.is_result
+    is_explained = value.loss is not None and value.loss.site is not None
+    return not (
+        is_explained or is_named or frame.run.presumed or isinstance(value, Number | Choice)
+    )
 
 
 def _is_generator(call: nodes.Call) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import is_present, or_else
 from shapecheck.interpreter.flow.joins import same
@@ -40,6 +41,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -96,7 +98,8 @@ def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keyw
     depth = run.active.get(node, 0)
     may_recurse = depth >= MAX_UNDECIDED_RECURSION and not scope.module.source.is_prelude
     if may_recurse and _recurses_blindly(frame, function, bound):
-        return Unknown()  # what it may change has been joined in by the calls around it
+        # What it may change has been joined in by the calls around it.
+        return Unknown(loss=loss_here(frame, Cause.RECURSION, "a recursion does not end"))
     outer = scope if scope.owner is None else scope.outer
     inner = Frame(run, scope.module, run.heap.new_cells(Role.VARIABLES, bound), outer, frame)
     inner.function, inner.arguments = function, bound.values()

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from shapecheck.certainty import assumptions, conventions
+from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter.flow.conditions import suppose
 from shapecheck.interpreter.flow.paths import DEAD
 from shapecheck.interpreter.imports import modules
@@ -27,6 +28,7 @@ from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import MISSING, Lazy, Value, queries
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
 
@@ -117,15 +119,25 @@ def _return(frame: Frame, node: nodes.Return) -> Value:
 
 
 def _raise(frame: Frame, node: nodes.Raise) -> None:
+    _note_raise(frame, node.value or node)
     raised = node.value.function if isinstance(node.value, nodes.Call) else node.value
     is_plain = isinstance(raised, nodes.Name | nodes.Attribute) and frame.run.verdicts.handlers
     raise RaisedError(expressions.evaluate(frame, raised) if raised and is_plain else Unknown())
+
+
+def _note_raise(frame: Frame, node: nodes.Node) -> None:
+    if not frame.run.presumed:
+        frame.node = node
+        frame.run.progress.last_raise = loss_here(
+            frame, Cause.FAILURE, "the run raises an error here"
+        )
 
 
 def _assert(frame: Frame, node: nodes.Assert) -> None:
     answer = truthiness.test(frame, expressions.evaluate(frame, node.test))
     if answer is False:
         checks.report_tripped(frame, node.test)
+        _note_raise(frame, node.test)
         raise RaisedError(exceptions.exception_class("AssertionError"))
     if answer is not True:
         frame.run.verdicts.hazards += 1

@@ -36,7 +36,7 @@ def _lost_size(frame: Frame, cause: str, detail: Value, name: Value = None) -> V
 @native("_shapecheck.stop")
 def _stop(frame: Frame, cause: str, detail: Value) -> None:
     """The run ends here unchecked, as when its parser refuses the command."""
-    frame.run.recorder.stopped_by = _loss(frame, cause, detail)
+    frame.run.progress.stopped_by = _loss(frame, cause, detail)
     raise RaisedError(CLASSES["SystemExit"])
 
 

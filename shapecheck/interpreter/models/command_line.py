@@ -153,7 +153,7 @@ def refuse(frame: Frame, message: Value) -> NoReturn:
     if not (is_caught or paths.guards_over(frame) or run.presumed):
         reason = f": {message.strip()}" if type(message) is str else ""
         detail = f"the parser refuses the command{reason}"
-        run.recorder.stopped_by = loss_here(frame, Cause.REFUSED_COMMAND, detail)
+        run.progress.stopped_by = loss_here(frame, Cause.REFUSED_COMMAND, detail)
     raise RaisedError(CLASSES["SystemExit"])
 
 

@@ -121,7 +121,9 @@ def _inherited(frame: Frame, instance: Instance, name: str) -> Value:
             frame.run.heap.write(instance.cells, name, result)
         return result
     if OPEN in instance.cells or instance.cls.is_open:
-        return frame.run.derive("attribute", instance.cells.get(OPEN, Unknown()), name)
+        return frame.run.derive(
+            "attribute", instance.cells.get(OPEN, Unknown(loss=instance.cls.loss)), name
+        )
     return MISSING
 
 

@@ -64,6 +64,8 @@ def new_class(run: Run, name: str, bases: list[Value]) -> ClassValue:
     cls.is_open |= any(
         base.name in ("str", "int", "float", "set") and not base.module for base in known
     )
+    if cls.is_open:
+        cls.loss = next(filter(None, (getattr(base, "loss", None) for base in bases)), None)
     cls.mro = (cls, *_linearize(known or [CLASSES["object"]]))
     cls.intercepts = frozenset().union(*(base.intercepts for base in known))
     return cls

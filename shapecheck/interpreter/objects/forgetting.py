@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 
 from shapecheck.certainty import assumptions, conventions
+from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import calls
@@ -27,7 +29,9 @@ from shapecheck.interpreter.values import (
     is_constant,
     queries,
 )
-from shapecheck.interpreter.values.naming import source_text
+from shapecheck.interpreter.values.naming import MAX_NAME_LENGTH, source_text
+from shapecheck.interpreter.verdicts import objectives
+from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import of_kind
 from shapecheck.tensors.layout import OPAQUE
@@ -60,6 +64,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     given = (*args, *kwargs.values())
     if any(isinstance(value, Bound | FunctionValue) for value in given):
         is_read_only = False  # the callback may be handed the other arguments
+    loss = None if run.presumed else _cause(frame, callee)
     for value in given:
         if type(value) is Tensor:
             value.values = None
@@ -68,11 +73,23 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         elif isinstance(value, Bound | FunctionValue):
             _forget_effects(run, value)
         elif not (is_read_only or is_constant(value) or _only_reports(run, name, value)):
-            forget(run, value)
-    result = External(callee.path, is_result=True) if is_external else Unknown()
+            forget(run, value, loss=loss)
+    result = External(callee.path, True, loss) if is_external else Unknown(loss=loss)
+    if not (run.presumed or frame.module.source.is_prelude or (is_read_only and not args)):
+        objectives.note_unfollowed(frame, name, result, args, is_read_only)
     if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
         run.unknowns.inspections.add(result)
     return result
+
+
+def _cause(frame: Frame, callee: Value) -> Loss:
+    """The call is the first cause, unless what is called was lost before."""
+    earlier = callee.cls.loss if type(callee) is Instance else getattr(callee, "loss", None)
+    if isinstance(earlier, Loss):
+        return earlier if earlier.site else loss_here(frame, earlier.cause, earlier.detail)
+    node = (frame.visible or frame).node
+    text = source_text(node.function if type(node) is nodes.Call else node)
+    return loss_here(frame, Cause.UNFOLLOWED_CALL, f"`{text[:MAX_NAME_LENGTH]}` is not followed")
 
 
 def _only_reports(run: Run, function: str, argument: Value) -> bool:
@@ -122,18 +139,18 @@ def is_transparent_wrapper(path: str) -> bool:
     )
 
 
-def forget(run: Run, value: Value, depth: int = 0) -> None:
+def forget(run: Run, value: Value, depth: int = 0, loss: Loss | None = None) -> None:
     """Unknown code may have changed anything in this value."""
     value = settle(run, value)
     inner: tuple[Value, ...] = ()
     if isinstance(value, ListValue):
         inner = value.items
-        run.heap.set_items(value, (Many(),))
+        run.heap.set_items(value, (Many(partial(Unknown, None, False, loss)),))
     elif isinstance(value, DictValue | Instance):
         inner = (*value.cells.values(), getattr(value, "payload", None))
         run.budget.spend(len(inner) >> 2)
         for key in (*value.cells, OPEN):
-            run.heap.write(value.cells, key, Unknown())
+            run.heap.write(value.cells, key, Unknown(loss=loss))
     elif isinstance(value, Choice):
         inner = value.yes, value.no
     elif isinstance(value, tuple):
@@ -141,7 +158,7 @@ def forget(run: Run, value: Value, depth: int = 0) -> None:
     if depth < MAX_DEPTH:
         for part in inner:
             if isinstance(part, ListValue | DictValue | tuple) or not isinstance(value, Instance):
-                forget(run, part, depth + 1)
+                forget(run, part, depth + 1, loss)
 
 
 def forget_containers(run: Run, items: Iterable[Value]) -> Unknown:

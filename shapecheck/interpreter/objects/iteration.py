@@ -57,7 +57,7 @@ def items_of(frame: Frame, value: Value) -> Items:
     if type(value) is Choice:
         return _items_of_choice(frame, value)
     if isinstance(value, Unknown):
-        return (Many(partial(Unknown, None, value.from_caller)),)
+        return (Many(partial(Unknown, None, value.from_caller, value.loss)),)
     return items_of(frame, value) if isinstance(value, tuple) else (Many(),)
 
 

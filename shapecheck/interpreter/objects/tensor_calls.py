@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from shapecheck.certainty import assumptions, conventions
+from shapecheck.certainty.causes import Cause
 from shapecheck.findings.analysis import Site
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
@@ -26,7 +27,7 @@ from shapecheck.interpreter.values import (
     Operator,
     Value,
 )
-from shapecheck.interpreter.verdicts import failures
+from shapecheck.interpreter.verdicts import failures, losses, objectives
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.conversions import MAY_RETURN_INPUT
 from shapecheck.rules.registry import Form, Rule, all_rules
@@ -57,6 +58,8 @@ class Origin(NamedTuple):
 def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
     full = f"ndarray.{name}" if tensor.is_numpy else f"Tensor.{name}"
     rules = all_rules().get(full)
+    if name == "backward":
+        objectives.note_objective(frame, [frame.run.current(tensor)], trains=True)
     if rules is None or full in frame.run.imports.replaced_methods:
         frame.run.tensors.forget_elements()  # the method may write, as NumPy's `sort` does
         return External(f"{'numpy' if tensor.is_numpy else 'torch'}.{full}", is_result=True)
@@ -105,6 +108,8 @@ def apply(
     if OPEN in named:
         return _lift(frame, name, undecided(rules, values).result, [])
     run.frame = frame
+    if conventions.is_objective(name):
+        objectives.note_objective(frame, (*values, *named.values())[:2])
     try:
         if name in FORESEEN:
             foresee(name, values)
@@ -114,7 +119,7 @@ def apply(
     except ViolationError as violation:
         run.warnings.clear()
         failures.report(frame, violation, (name, values, named))
-        return Unknown()
+        return Unknown(loss=losses.loss_here(frame, Cause.FAILURE, "this operation fails"))
     operands = [value for value in values if type(value) is Tensor]
     _keep_books(frame, (name, values, named), operands, outcome)
     for value in outcome.proven:
@@ -122,6 +127,10 @@ def apply(
     if outcome.changed or rules[0].form is Form.IN_PLACE or name.endswith("__setitem__"):
         return _after_writing(frame, name, outcome, [*args, *kwargs.values()])
     result = _lift(frame, name, outcome.result, operands)
+    if not run.presumed:
+        for made in result if isinstance(result, tuple) else (result,):
+            if type(made) is Tensor:
+                made.loss = losses.of_result(frame, made, values)
     if name in MAY_RETURN_INPUT and type(result) is Tensor and args and type(args[0]) is Tensor:
         run.tensors.aliases[result] = run.tensors.aliases.setdefault(args[0], [args[0]])
         run.tensors.aliases[result].append(result)
@@ -152,6 +161,10 @@ def _keep_books(
             run.recorder.passed_with_known_layout.add(site)
     if site is not None and site[0] == run.entry.path and (operands or not outcome.decided):
         operations = run.recorder.operations
+        if is_checked and not operations.get(site[1]) and failures.would_be_muted(frame):
+            is_checked, run.recorder.causes[site[1]] = False, Cause.MUTED
+        elif not is_checked and (loss := losses.first_among(call[1])):
+            run.recorder.causes.setdefault(site[1], loss.cause)
         if is_checked and not operations.get(site[1]):
             run.budget.steps += budgets.STEPS_FOR_NEW_GROUND
         operations[site[1]] = is_checked or operations.get(site[1], False)
@@ -247,7 +260,7 @@ def _lift(frame: Frame, name: str, result: Any, operands: list[Tensor]) -> Value
 def _new_tensor(frame: Frame, name: str, result: Tensor, operands: list[Tensor]) -> Tensor:
     run, site = frame.run, frame.site
     tensor = result.copy()
-    tensor.is_registered = result.is_registered
+    tensor.is_registered, tensor.loss = result.is_registered, result.loss
     if run.autocast and tensor.dtype in AUTOCAST:
         tensor.dtype = ANY_FLOAT
     if tensor.values:

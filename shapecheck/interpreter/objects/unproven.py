@@ -73,8 +73,9 @@ def array_like(result: Value) -> Value:
     """A result that has this shape whether the operands were tensors or arrays."""
     if type(result) is not Tensor:
         return result
-    value = Unknown()
+    value = Unknown(loss=result.loss)
     value.tensor = result.new(dtype=ANY_DTYPE, layout=result.layout)
+    value.tensor.loss = result.loss
     value.tensor.reordered_at = result.reordered_at
     return value
 

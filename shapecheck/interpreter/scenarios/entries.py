@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from shapecheck.certainty.assumptions import CONTIGUOUS_ARGUMENT, HINTS, Assumption
 from shapecheck.findings.analysis import Analysis, Failure
+from shapecheck.findings.coverage import Coverage, Omission, RunRecord
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
+from shapecheck.interpreter.scenarios.coverage import record_of
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.state.frame import Frame
@@ -60,6 +62,8 @@ class _Analysis:
         self.recorder = Recorder(entry, options)
         self.used: set[Assumption] = set()
         self.failures: list[Failure] = []
+        self.runs: list[RunRecord] = []
+        self.omissions: list[Omission] = []
         self._strict_stages: dict[frozenset[Assumption], Stage] = {}
 
     def result(self) -> Analysis:
@@ -71,7 +75,11 @@ class _Analysis:
         recorder = self.recorder
         failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
         return Analysis(
-            failures, sorted(recorder.succeeded), recorder.bindings(), recorder.statistics()
+            failures,
+            sorted(recorder.succeeded),
+            recorder.bindings(),
+            recorder.statistics(),
+            Coverage(tuple(self.runs), tuple(self.omissions)),
         )
 
     def _run_top_level(self, command: Command | None) -> Stage:
@@ -83,18 +91,23 @@ class _Analysis:
         trial = stage.run_top_level()
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
+        self.runs += filter(None, [record_of(stage.run)])
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)
         for scenario in queue:
+            omitted = partial(Omission, path=stage.run.entry.path, scenario=scenario.label)
             if not scenario.steps:
+                self.omissions.append(omitted(is_skipped=True))
                 continue
             trial = stage.attempt(scenario)
             queue.charge(scenario, stage.spent, stage.is_cut_short)
             self.used |= trial.assumed
             self.recorder.out_of_budget += stage.is_cut_short
+            if stage.is_cut_short:
+                self.omissions.append(omitted(is_skipped=False))
             if trial.suspects:
                 self.failures += judge(trial, partial(self._rerun, stage, scenario))
 

@@ -7,6 +7,7 @@ import pkgutil
 from contextlib import suppress
 
 from shapecheck.certainty.assumptions import Assumption
+from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter import budgets, models
 from shapecheck.interpreter.flow.paths import DEAD
 from shapecheck.interpreter.imports import members, modules, registries
@@ -24,8 +25,10 @@ from shapecheck.interpreter.values import (
     ModuleValue,
 )
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
+from shapecheck.interpreter.values.table import CLASSES
 from shapecheck.interpreter.verdicts.failures import RepeatedError
 from shapecheck.interpreter.verdicts.judge import Identity, Trial
+from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.readers.command import Command
 from shapecheck.tensors.scope import using
 
@@ -93,6 +96,7 @@ class Stage:
 
     def _run_statements(self) -> None:
         run, module, budget = self.run, self.module, self.run.budget
+        progress = run.progress
         module.is_lazy = False
         module.cells["__name__"] = "__main__"
         frame = modules.top_frame(run, module)
@@ -107,10 +111,17 @@ class Stage:
             try:
                 if statements.execute(frame, [statement]) is DEAD:
                     run.verdicts.is_muted = True
-            except RaisedError:
+            except RaisedError as raised:
+                if raised.value is not CLASSES["SystemExit"] and not run.verdicts.is_muted:
+                    progress.stopped_by = progress.stopped_by or progress.last_raise
                 run.verdicts.is_muted = True  # the rest cannot be reached, but still defines things
             except (OutOfBudgetError, RecursionError):
                 self.is_cut_short = True
+                frame.node = frame.node or statement
+                overrun = loss_here(
+                    frame, Cause.BUDGET, "the budget of steps ran out in this statement"
+                )
+                progress.stopped_by = progress.stopped_by or overrun
                 _forget_globals(run, module)
             run.heap.trail.clear()
         run.verdicts.is_muted = False

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from shapecheck.certainty.causes import Loss
 from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values.sources import Options, SourceModule
@@ -29,7 +28,7 @@ class Recorder:
         self.succeeded: set[Site] = set()
         self.passed_with_known_layout: set[Site] = set()
         self.out_of_budget = 0
-        self.stopped_by: Loss | None = None
+        self.causes: dict[int, str] = {}  # of the operations that were never checked
         self._descriptions: dict[object, ShapeInfo] = {}
 
     def shape(
@@ -72,8 +71,11 @@ class Recorder:
 
     def statistics(self) -> Statistics:
         checked = sum(self.operations.values())
+        causes = dict(Counter(c for node, c in self.causes.items() if not self.operations[node]))
         calls = dict(Counter(self.unknown_calls.values()))
-        return Statistics(checked, len(self.operations) - checked, calls, self.out_of_budget)
+        return Statistics(
+            checked, len(self.operations) - checked, calls, self.out_of_budget, causes
+        )
 
 
 def describe(tensor: Tensor) -> ShapeInfo:

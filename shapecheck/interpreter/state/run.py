@@ -23,6 +23,7 @@ from shapecheck.interpreter.state.ledgers import (
     Unknowns,
     Verdicts,
 )
+from shapecheck.interpreter.state.progress import Progress
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.values import (
     Cells,
@@ -62,6 +63,7 @@ class Run(Scope):
         self.evaluator = evaluator
         self.command = command
         self.givens = Givens()
+        self.progress = Progress()
         self.lasting: set[Assumption] = set()  # of the top level and imports, so of every scenario
         self.recorder = Recorder(entry, options)
         self.budget = Budget()

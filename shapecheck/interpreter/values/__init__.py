@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from shapecheck.certainty.causes import Loss
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import either
 from shapecheck.tensors.sizes import Poly, Size, Source, opaque
@@ -73,6 +74,7 @@ class Choice(Unknown):
         self.no = no
         self.depth: int = 1 + getattr(yes, "depth", 0) + getattr(no, "depth", 0)
         self.weight = weight_of(yes, no)
+        self.loss = _first_loss((yes, no, condition.subject))
 
     @property
     def is_number(self) -> bool:
@@ -104,6 +106,7 @@ class Derived(Unknown):
         self.operator = operator
         self.operands = operands
         self.weight = weight_of(*operands)
+        self.loss = _first_loss(operands)
 
     @property
     def is_number(self) -> bool:
@@ -128,6 +131,13 @@ class Derived(Unknown):
             if left is not None and right is not None and right != 0:
                 self._size = SIZE_ARITHMETIC[self.operator](left, right)
         return super().as_size()
+
+
+def _first_loss(parts: tuple[Value, ...]) -> Loss | None:
+    for part in parts:
+        if isinstance(part, Unknown) and part.loss is not None:
+            return part.loss
+    return None
 
 
 def weight_of(*parts: Value) -> int:
@@ -164,8 +174,8 @@ class External(Unknown):
 
     __slots__ = ("is_result", "path")
 
-    def __init__(self, path: str, is_result: bool = False) -> None:
-        super().__init__()
+    def __init__(self, path: str, is_result: bool = False, loss: Loss | None = None) -> None:
+        super().__init__(loss=loss)
         self.path = path
         self.is_result = is_result
 
@@ -205,6 +215,7 @@ class ClassValue:
     cells: Cells
     mro: tuple[ClassValue, ...] = ()
     is_open: bool = False  # some base is unknown
+    loss: Loss | None = None  # and why
     node: nodes.Class | None = None
     module: ModuleValue | None = None
     construct: Native | None = None  # for built-in classes: what calling one does

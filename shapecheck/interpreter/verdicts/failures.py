@@ -79,6 +79,13 @@ def report(
             raise RepeatedError
 
 
+def would_be_muted(frame: Frame) -> bool:
+    is_silent = frame.run.verdicts.is_muted or exceptions.is_expected(frame)
+    return is_silent or not all(
+        g.trusted for outer in frame.chain() for g in paths.guards_in(outer)
+    )
+
+
 def report_warnings(frame: Frame, call: Call | None) -> None:
     warnings, frame.run.warnings = frame.run.warnings, []
     for warning in warnings:
