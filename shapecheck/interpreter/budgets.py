@@ -32,6 +32,7 @@ STEPS_FOR_NEW_GROUND = 30  # so that the budget grows with what is checked
 
 # Imported names and decorators.
 STEPS_PER_BINDING = 40_000
+STEPS_PER_MODULE = 150_000  # after which it is no longer run in order
 STEPS_FOR_ALL_BINDINGS = 1_000_000
 STEPS_PER_DECORATOR = 8_000
 

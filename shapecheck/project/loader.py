@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from shapecheck.certainty.causes import Cause
-from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.interpreter.values.sources import NO_FOLDERS, AddedFolders, SourceModule
 from shapecheck.project.files import Sources, is_within
 from shapecheck.project.search import Finder, Location, SearchSettings
 from shapecheck.project.trees import Trees
 from shapecheck.readers.errors import ReadError
 from shapecheck.syntax.nodes import Tree
+from shapecheck.syntax.outline import Imported, Outline, outline_of
 
 T = TypeVar("T")
 
@@ -33,33 +34,51 @@ class ProjectLoader:
         self._locations: dict[str, Location] = {}
         self._own: dict[SourceModule, bool] = {}
         self._foreign: dict[SourceModule, bool] = {}
-        self._absolute: dict[tuple[str, str], SourceModule | None] = {}
-        self._namesakes: dict[tuple[str, str], SourceModule | None] = {}
+        self._in_project: dict[SourceModule, bool] = {}
+        self._absolute: dict[tuple[str, str, AddedFolders], SourceModule | None] = {}
+        self._namesakes: dict[tuple[str, str, AddedFolders], SourceModule | None] = {}
 
     def entry(self) -> SourceModule | None:
-        path = Path(self.finder.entry)
-        folders = (str(path.parent),) if path.name == "__init__.py" else ()
-        return self._load(Location(self.finder.entry, folders))
+        return self.module_at(self.finder.entry)
 
-    def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
+    def absolute(
+        self, name: str, importer: SourceModule, added: AddedFolders = NO_FOLDERS
+    ) -> SourceModule | None:
         if importer.is_prelude:
             return self.prelude(name)
-        key = (name, importer.path)
+        key = (name, importer.path, added)
         if key not in self._absolute:
-            self._absolute[key] = self._load(self.finder.absolute(name, importer.path))
+            self._absolute[key] = self._load(self.finder.absolute(name, importer.path, added))
         return self._absolute[key]
 
-    def namesake(self, name: str, importer: SourceModule) -> SourceModule | None:
-        key = (name, importer.path)
+    def namesake(
+        self, name: str, importer: SourceModule, added: AddedFolders = NO_FOLDERS
+    ) -> SourceModule | None:
+        key = (name, importer.path, added)
         if key not in self._namesakes:
-            found = None if importer.is_prelude else self.finder.namesake(name, importer.path)
-            self._namesakes[key] = self._load(found) if self.is_own(importer) else None
+            is_own = self.is_own(importer)
+            found = self.finder.namesake(name, importer.path, added) if is_own else None
+            self._namesakes[key] = self._load(found)
         return self._namesakes[key]
 
-    def is_beside_entry(self, name: str) -> bool:
-        entry = self.finder.entry
-        found = self.finder.absolute(name, entry) if name.isidentifier() else None
-        return found is not None and Path(found.path).parent == Path(entry).parent
+    def project_files(self, importer: str, imported: Imported, added: AddedFolders) -> list[str]:
+        found = self.finder.run_by(importer, imported, added)
+        return [place.path for place in found if not place.is_namespace]
+
+    def outline(self, path: str) -> Outline:
+        self.digests[path] = self.finder.sources.digest(path)
+        return outline_of(self.finder.sources.texts(path).get(None) or "")
+
+    def module_at(self, path: str) -> SourceModule | None:
+        folders = (str(Path(path).parent),) if Path(path).name == "__init__.py" else ()
+        return self._load(Location(path, folders))
+
+    def is_project(self, module: SourceModule) -> bool:
+        if module not in self._in_project:
+            self._in_project[module] = not (
+                module.is_prelude or self.finder.is_in_environment(module.path)
+            )
+        return self._in_project[module]
 
     def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
         if not importer.is_prelude:

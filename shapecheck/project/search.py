@@ -14,7 +14,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from shapecheck.interpreter.values.sources import NO_FOLDERS, AddedFolders
 from shapecheck.project.files import Kind, Sources, is_within, upwards
+from shapecheck.syntax.outline import Imported
 
 _RELATIVE_IMPORT = re.compile(r"^from +\.", re.MULTILINE)
 _MAIN_GUARD = re.compile(r"""^if .*["']__main__["']""", re.MULTILINE)
@@ -47,8 +49,10 @@ class Finder:
         self.sources = sources
         self.probed: dict[str, Kind] = {}
 
-    def absolute(self, name: str, importer: str) -> Location | None:
-        folders = [*self._search_path]
+    def absolute(
+        self, name: str, importer: str, added: AddedFolders = NO_FOLDERS
+    ) -> Location | None:
+        folders = self._with(added, name, self._search_path)
         beside = os.path.dirname(importer)
         if not self._is_package(beside):
             folders.append(beside)  # scripts often put a folder on sys.path and import from it
@@ -56,13 +60,52 @@ class Finder:
         stems.append(os.path.join(_EDITABLE, name))
         return self._first(stems, but=importer)
 
-    def namesake(self, name: str, importer: str) -> Location | None:
+    def namesake(self, name: str, importer: str, added: AddedFolders) -> Location | None:
         """What the project itself has under a top-level name, ahead of the environment."""
-        stems = (os.path.join(folder, name) for folder in self._before_environment(name))
-        return self._first(stems, but=importer)
+        folders = self._with(added._replace(last=()), name, self._before_environment(name))
+        return self._first((os.path.join(folder, name) for folder in folders), but=importer)
+
+    def run_by(self, importer: str, imported: Imported, added: AddedFolders) -> list[Location]:
+        """The project's modules that an import statement runs."""
+        names = imported.module.split(".") if imported.module else []
+        if imported.level:
+            place = self.enclosing(importer, imported.level)
+        elif names[0] in sys.stdlib_module_names:
+            place = self.namesake(names.pop(0), importer, added)
+        else:
+            place = self.absolute(names.pop(0), importer, added)
+        found = []
+        while place is not None and not self.is_in_environment(place.path):
+            found.append(place)
+            if not names:
+                children = (self.child(place, name) for name in imported.names if name != "*")
+                return [*found, *filter(None, children)]
+            place = self.child(place, names.pop(0))
+        return found
 
     def is_installed(self, path: str) -> bool:
         return any(is_within(path, folder) for folder in self.settings.installed)
+
+    def is_in_environment(self, path: str) -> bool:
+        """The folder of an editable install is on the environment's path, yet is the project's."""
+        return path.startswith(self._environment)
+
+    @cached_property
+    def _environment(self) -> tuple[str, ...]:
+        root = self.settings.root
+        return tuple(
+            os.path.join(folder, "")
+            for folder in self.settings.installed
+            if folder.endswith("-packages") or not (root and is_within(folder, root))
+        )
+
+    def _with(self, added: AddedFolders, name: str, folders: list[str]) -> list[str]:
+        """Only the first folder is surely on the path, so what is added precedes the rest."""
+        if added == NO_FOLDERS:
+            return [*folders]
+        installed = (os.path.join(folder, name) for folder in self.settings.installed)
+        last = () if added.last and self._first(installed) else added.last
+        return [*added.before_script, *folders[:1], *added.before_environment, *last, *folders[1:]]
 
     def _before_environment(self, name: str) -> list[str]:
         base = self._base(self.entry)

@@ -6,7 +6,7 @@ from functools import cache
 
 from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import modules
+from shapecheck.interpreter.imports import modules, search_path
 from shapecheck.interpreter.libraries import SYNONYMS
 from shapecheck.interpreter.objects import tensor_calls
 from shapecheck.interpreter.state.frame import Frame
@@ -51,6 +51,8 @@ def known(run: Run, dotted: str) -> Value:
         return run.imports.library[dotted]
     if dotted in VARIABLES:
         return variable(run, dotted).get("value", Unknown())
+    if dotted == search_path.NAME:
+        return search_path.as_list(run)
     path = dotted
     while (owner := path.rpartition(".")[0]) in SYNONYMS or owner == "torch.nn.modules":
         if path in SYNONYMS:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library, modules, namesakes
+from shapecheck.interpreter.imports import library, modules, namesakes, search_path
+from shapecheck.interpreter.objects import calls, forgetting
 from shapecheck.interpreter.state.frame import Frame
-from shapecheck.interpreter.values import MISSING, External, ModuleValue, Operator, Value
+from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.values import MISSING, OPEN, External, ModuleValue, Operator, Value
 from shapecheck.interpreter.values.table import VARIABLES
 from shapecheck.tensors.unknowns import Unknown
 
 
 def member_of(frame: Frame, owner: ModuleValue | External, name: str) -> Value:
+    if name == "__dict__" and not (isinstance(owner, External) and owner.is_result):
+        return namespace_of(frame, owner)
     if isinstance(owner, External):
         return library.attribute_of(frame, owner, name)
     dotted = f"{owner.source.name}.{name}"
@@ -19,9 +23,28 @@ def member_of(frame: Frame, owner: ModuleValue | External, name: str) -> Value:
     if is_root and not namesakes.in_project(run, frame.module.source, dotted.split(".")[0], ""):
         return library.resolve(run, dotted)
     value = modules.attribute_of(run, owner, name)
-    if value is MISSING:  # then the project's namesake is not on the path, and the library is meant
-        return library.resolve(run, dotted) if is_modelled else Unknown()
-    return value
+    if value is not MISSING:
+        return value
+    if is_modelled:  # the project's namesake is not on the path after all
+        return library.resolve(run, dotted)
+    if not run.loader.is_project(owner.source) or name.startswith("__"):
+        return Unknown()
+    if (hook := modules.own(run, owner, "__getattr__")) is not MISSING:
+        return calls.call(frame, hook, [name], {})
+    return MISSING if owner.stars == [] and not owner.source.is_package else Unknown()
+
+
+def namespace_of(frame: Frame, module: ModuleValue | External) -> Value:
+    view = library.resolve(frame.run, "importlib._namespace.Namespace")
+    return calls.call(frame, view, [module], {})
+
+
+def forget_members(run: Run, module: ModuleValue) -> None:
+    """Some name of a module is bound anew, and it is not known which."""
+    for name in modules.index_of(module.source).binders if module.is_lazy else ():
+        modules.own(run, module, name)
+    forgetting.forget_globals(run, module)
+    run.heap.write(module.cells, OPEN, Unknown())
 
 
 def set_member(
@@ -29,9 +52,11 @@ def set_member(
 ) -> None:
     run = frame.run
     if isinstance(owner, ModuleValue):
-        modules.attribute_of(run, owner, name)
+        modules.own(run, owner, name)
         run.heap.write(owner.cells, name, value)
     elif isinstance(owner, External) and f"{owner.path}.{name}" in VARIABLES:
         run.heap.write(library.variable(run, f"{owner.path}.{name}"), "value", value)
+    elif isinstance(owner, External) and f"{owner.path}.{name}" == search_path.NAME:
+        search_path.replace(run, value)
     else:
         library.note_replaced(run, owner.name if isinstance(owner, Operator) else owner.path, name)

@@ -1,25 +1,33 @@
-"""Imports and module globals. An imported module is evaluated lazily, a name at a time."""
+"""Imports and module globals. An imported module is evaluated lazily; `order` says when."""
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library, namesakes
+from shapecheck.interpreter.imports import library, namesakes, order, registries, search_path, stars
 from shapecheck.interpreter.objects import attributes, forgetting
 from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.history import AT_IMPORT
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
     MISSING,
+    OPEN,
     Choice,
+    ClassValue,
     DictValue,
     External,
+    FunctionValue,
     Instance,
     Lazy,
     ListValue,
     ModuleValue,
+    Native,
+    Operator,
     Role,
     Value,
     queries,
@@ -29,8 +37,6 @@ from shapecheck.interpreter.values.table import NATIVES
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
-
-MAX_STARS_SEARCHED = 12  # among more, only modules whose name or text suggests it are parsed
 
 
 @dataclass
@@ -42,15 +48,17 @@ class Index:
     callers: dict[str, list[int]]  # of its methods, by a statement or a decorator
     stars: list[nodes.ImportFrom]
     for_type_checkers: dict[str, nodes.ImportFrom]
+    typing_stars: list[nodes.ImportFrom]
 
 
 @queries.kept
 def index_of(source: SourceModule) -> Index:
-    index = Index(defaultdict(list), defaultdict(list), defaultdict(list), [], {})
+    index = Index(defaultdict(list), defaultdict(list), defaultdict(list), [], {}, [])
     for position, outer in enumerate(source.tree.body):
-        inner = running = list(queries.statements_in([outer]))
+        running = list(queries.statements_in([outer]))
         if isinstance(outer, nodes.If) and queries.last_name(outer.test) == "TYPE_CHECKING":
             running = list(queries.statements_in(outer.orelse))
+            index.typing_stars += (star for part in outer.body for star in stars_in(part))
             for statement in queries.statements_in(outer.body):
                 if isinstance(statement, nodes.ImportFrom):
                     names = queries.bound_names(statement)
@@ -62,19 +70,29 @@ def index_of(source: SourceModule) -> Index:
             index.changers[root or ""].append(position)
         for root in {name for statement in running for name in queries.receivers(statement)}:
             index.callers[root].append(position)
-        imports = (statement for statement in inner if isinstance(statement, nodes.ImportFrom))
-        index.stars += (statement for statement in imports if statement.names[0][0] == "*")
+        index.stars += stars_in(outer)
     return index
 
 
+def stars_in(statement: nodes.Statement) -> list[nodes.ImportFrom]:
+    inner = queries.statements_in([statement])
+    return [node for node in inner if type(node) is nodes.ImportFrom and node.names[0][0] == "*"]
+
+
 def module_for(run: Run, source: SourceModule | None) -> Value:
+    if source is not None and source not in run.imports.modules:
+        run.imports.modules[source] = new_module(run, source)
+    return MISSING if source is None else run.imports.modules[source]
+
+
+def new_module(run: Run, source: SourceModule | None) -> Value:
     if source is None:
         return MISSING
-    if source not in run.imports.modules:
-        cells = run.heap.new_cells(Role.VARIABLES, {"__name__": source.name})
-        cells.born = 0
-        run.imports.modules[source] = ModuleValue(source, cells, True, {"__name__"}, set(), [])
-    return run.imports.modules[source]
+    cells = run.heap.new_cells(Role.VARIABLES, {"__name__": source.name})
+    cells.born = AT_IMPORT
+    module = ModuleValue(source, cells, True, {"__name__"}, set(), [])
+    module.stars = [] if source is run.entry else None
+    return module
 
 
 def loaded(run: Run, name: str) -> Value:
@@ -94,36 +112,46 @@ def read_global(frame: Frame, name: str) -> Value:
     if name in module.settled and not module.running and name in module.cells:
         return module.cells[name]
     if module.is_lazy and (module.running or name not in module.settled):
-        value = _own(frame.run, module, name)
+        value = own(frame.run, module, name)
     else:
         value = module.cells.get(name, MISSING)
     if value is MISSING:
         value = NATIVES.get(f"builtins.{name}", MISSING)
     if value is MISSING:
-        value = _imported_otherwise(frame.run, module, name, set())
+        value = _otherwise(frame.run, module, name)
     return value
 
 
 def attribute_of(run: Run, module: ModuleValue, name: str) -> Value:
-    value = _own(run, module, name)
+    value = own(run, module, name)
     if type(value) is Lazy:
         value = run.force(value)
     if value is MISSING and module.source.is_package:
         value = module_for(run, run.loader.child(module.source, name))
-        if value is not MISSING and _is_shadowed(run, module, value, name):
-            value = _own(run, value, name)
+        if value is not MISSING and stars.is_shadowed(run, module, value, name):
+            value = own(run, value, name)
     if value is MISSING:
-        value = _imported_otherwise(run, module, name, set())
+        value = _otherwise(run, module, name)
     return force_arms(run, value)
 
 
-def _is_shadowed(run: Run, package: ModuleValue, child: ModuleValue, name: str) -> bool:
-    """Whether `from .name import *` rebinds `name` to a function or class inside that submodule."""
-    return (
-        any(star.level == 1 and star.module == name for star in index_of(package.source).stars)
-        and run.loader.child_defines(package.source, name, name)
-        and _exports(run, child, name)
-    )
+def _otherwise(run: Run, module: ModuleValue, name: str) -> Value:
+    """A name that no statement of the module binds by name."""
+    source = module.source
+    if name == "__file__" and not source.is_prelude and source.path.endswith(".py"):
+        return source.path
+    if name == "__path__" and not source.is_prelude and source.is_package:
+        folder = source.path if source.is_namespace else os.path.dirname(source.path)  # noqa: PTH120
+        return run.heap.new_list((folder,))
+    if name == "__package__" and module.is_lazy:
+        return package_name(source)
+    value = stars.imported_name(run, module, name, set())
+    is_data = not isinstance(value, ClassValue | FunctionValue | Native | Operator)
+    return Unknown() if OPEN in module.cells and is_data else value
+
+
+def package_name(source: SourceModule) -> str:
+    return source.name if source.is_package else source.name.rpartition(".")[0]
 
 
 def force_arms(run: Run, value: Value) -> Value:
@@ -137,29 +165,18 @@ def force_arms(run: Run, value: Value) -> Value:
     return yes if yes is no else Choice(value.condition, yes, no)
 
 
-@queries.kept
-def _needs_order(source: SourceModule) -> bool:
-    return not source.is_prelude and any(
-        queries.last_name(getattr(statement, "value", None)) in libraries.ORDERED_CALLS
-        for statement in queries.statements_in(source.tree.body)
-    )
-
-
-def _run_whole(run: Run, module: ModuleValue) -> None:
-    module.is_lazy = False
-    for statement in module.source.tree.body:
-        run.at_import_time(
-            partial(run.evaluator.execute, top_frame(run, module), [statement]), None
-        )
-
-
-def _own(run: Run, module: ModuleValue, name: str) -> Value:
-    if module.is_lazy and _needs_order(module.source):
-        _run_whole(run, module)
+def own(run: Run, module: ModuleValue, name: str) -> Value:
+    """What the module's own statements bind to a name."""
     if module.is_lazy:
+        if not module.is_begun:
+            order.begin(run, module)
         index = index_of(module.source)
         binders = index.binders.get(name, ())
-        if module.running and len(binders) > 1:
+        if module.cursor is not None:
+            if binders and binders[0] < module.cursor:
+                run_statement(run, module, binders[0])  # a definition that has waited
+            return module.cells.get(name, MISSING)
+        if module.running and len(binders) > 1 and module.stars is None:
             wanted, position = module.running[-1]
             if wanted != name and binders[0] < position < binders[-1]:
                 return Unknown()  # it is bound again later, which may have happened already
@@ -172,39 +189,68 @@ def _own(run: Run, module: ModuleValue, name: str) -> Value:
     return module.cells.get(name, MISSING)
 
 
+def waits(module: ModuleValue, binders: list[int]) -> bool:
+    """Whether a statement that binds a name is yet to be evaluated, though Python has run it."""
+    end = len(module.source.tree.body) if module.cursor is None else module.cursor
+    return any(position < end and position not in module.executed for position in binders)
+
+
 def _bind(run: Run, module: ModuleValue, name: str, index: Index) -> bool:
-    body = module.source.tree.body
     needed = {*index.binders[name], *index.changers.get(name, ())}
     for position in sorted({*needed, *index.callers.get(name, ())}):
         if position not in module.executed and (position in needed or is_registry(module, name)):
-            module.executed.add(position)
-            module.running.append((name, position))
-            try:
-                run.evaluator.execute(top_frame(run, module), [body[position]])
-            finally:
-                module.running.pop()
-    value = module.cells.get(name)
-    if isinstance(value, ListValue | DictValue) and name != "__all__":
-        if isinstance(value, DictValue) and queries.is_memo(module.source, name):
-            return True
-        is_empty = not (value.items if isinstance(value, ListValue) else value.cells)
-        if is_empty or name in queries.globals_changed_by_functions(module.source):
-            forgetting.open_up(run, value)
-            if isinstance(value, DictValue):
-                run.imports.registries[value] = module.source
-    elif type(value) is Instance and is_registry(module, name):
-        for table in value.cells.values():
-            if type(table) is DictValue:
-                forgetting.open_up(run, table)  # other modules register too
+            _execute(run, module, position, name, False)
+    _open_tables(run, module, name)
     return name not in module.source.tree.global_names
 
 
-def run_statement(run: Run, module: ModuleValue, position: int) -> None:
+def _execute(run: Run, module: ModuleValue, position: int, name: str, is_now: bool) -> bool:
+    module.executed.add(position)
+    module.running.append((name, position))
+    is_past = not is_now and position < len(module.times)
+    try:
+        with run.heap.history.rewound(module.times[position]) if is_past else nullcontext():
+            run.evaluator.execute(top_frame(run, module), [module.source.tree.body[position]])
+    finally:
+        module.running.pop()
+    return True
+
+
+def _open_tables(run: Run, module: ModuleValue, name: str) -> None:
+    """Functions and other modules may add to a global container."""
+    value, source = module.cells.get(name), module.source
+    tables: list[ListValue | DictValue] = []
+    if isinstance(value, ListValue | DictValue) and name != "__all__":
+        is_memo = isinstance(value, DictValue) and queries.is_memo(source, name)
+        is_empty = not (value.items if isinstance(value, ListValue) else value.cells)
+        if not is_memo and (is_empty or name in queries.globals_changed_by_functions(source)):
+            tables = [value]
+    elif type(value) is Instance and is_registry(module, name):
+        tables = [table for table in value.cells.values() if type(table) is DictValue]
+    if not tables and run.loader.is_project(source):
+        tables = list(registries.tables_in(value))
+    for table in tables:
+        forgetting.open_up(run, table)
+        if type(table) is DictValue and (table is value or run.loader.is_project(source)):
+            run.imports.registries.setdefault(table, source)
+
+
+def settle_tables(run: Run, module: ModuleValue) -> None:
+    """A module has run in order, and others may now reach its containers by any route."""
+    for name, value in list(module.cells.items()):
+        if isinstance(value, ListValue | DictValue | Instance | ClassValue):
+            own(run, module, name)
+
+
+def run_statement(run: Run, module: ModuleValue, position: int, is_now: bool = False) -> None:
     """Run a top-level statement of an imported module, unless that has happened."""
-    if module.is_lazy and position not in module.executed:
-        module.executed.add(position)
-        block = [module.source.tree.body[position]]
-        run.at_import_time(partial(run.evaluator.execute, top_frame(run, module), block), None)
+    if not module.is_lazy or position in module.executed:
+        return
+    if not run.at_import_time(partial(_execute, run, module, position, "", is_now), False, is_now):
+        index = index_of(module.source)
+        for name, positions in (*index.binders.items(), *index.changers.items()):
+            if position in positions:  # it was cut short
+                module.cells[name] = Unknown(name)
 
 
 def is_registry(module: ModuleValue, name: str) -> bool:
@@ -215,77 +261,14 @@ def is_registry(module: ModuleValue, name: str) -> bool:
     return is_own and name in index_of(module.source).callers
 
 
-def _imported_otherwise(run: Run, module: ModuleValue, name: str, seen: set[int]) -> Value:
-    """A name from a star import, or one that a lazy package declares for type checkers."""
-    if name == "__file__" and not module.source.is_prelude and module.source.path.endswith(".py"):
-        return module.source.path
-    if id(module) in seen or name.startswith("__"):
-        return MISSING
-    seen.add(id(module))
-    index = index_of(module.source)
-    if (declared := index.for_type_checkers.get(name)) is not None:
-        original = next(real for real, alias in declared.names if (alias or real) == name)
-        return imported_from(run, module, declared, original)
-    wanted = name.lower().replace("_", "")
-
-    def likeness(star: nodes.ImportFrom) -> int:
-        word = star.module.rpartition(".")[2].replace("_", "")
-        return len(word) if wanted.startswith(word) else 0
-
-    stars = sorted(index.stars, key=likeness, reverse=True)
-
-    def is_worth_reading(star: nodes.ImportFrom) -> bool:
-        if len(stars) <= MAX_STARS_SEARCHED or likeness(star):
-            return True
-        is_child = module.source.is_package and star.level == 1 and star.module.isidentifier()
-        is_used = is_child and not run.presumed and not is_within(run.entry, module.source)
-        return is_used and run.loader.child_defines(module.source, star.module, name)
-
-    for star in filter(is_worth_reading, stars) if not name.startswith("_") else ():
-        source = _source_of(run, module, star)
-        if isinstance(source, External):
-            value = library.known(run, f"{source.path}.{name}")
-        elif isinstance(source, ModuleValue) and _exports(run, source, name):
-            value = force_arms(run, _own(run, source, name))
-            if value is MISSING:
-                value = _imported_otherwise(run, source, name, seen)
-        else:
-            continue
-        if value is not MISSING:
-            return value
-    return MISSING
-
-
 def is_within(module: SourceModule, package: SourceModule) -> bool:
     return module.name.partition(".")[0] == package.name.partition(".")[0]
 
 
-def _exports(run: Run, module: ModuleValue, name: str) -> bool:
-    if name not in index_of(module.source).binders:
-        return True
-    listed = _own(run, module, "__all__")
-    items = listed.items if isinstance(listed, ListValue) else listed
-    return not isinstance(items, tuple) or any(not isinstance(i, str) or i == name for i in items)
-
-
-def apply_patches(run: Run, module: Value) -> None:
-    """Run the statements by which a script's sibling changes what it has imported itself."""
-    if isinstance(module, ModuleValue) and module.is_lazy:
-        index = index_of(module.source)
-        for name in sorted(index.changers.keys() & index.binders.keys()):
-            first = module.source.tree.body[index.binders[name][0]]
-            if isinstance(first, nodes.Import | nodes.ImportFrom):
-                _own(run, module, name)
-
-
-def import_by_name(frame: Frame, dotted: str) -> Value:
-    note_if_optional(frame, dotted)
-    return absolute(frame.run, frame.module, dotted)
-
-
 def is_installed(frame: Frame, name: str) -> bool:
-    source = frame.module.source
-    return libraries.is_modelled(name) or frame.run.loader.absolute(name, source) is not None
+    run, source = frame.run, frame.module.source
+    added = search_path.added_for(run, name)
+    return libraries.is_modelled(name) or run.loader.absolute(name, source, added) is not None
 
 
 def note_if_optional(frame: Frame, dotted: str) -> None:
@@ -300,7 +283,7 @@ def note_if_optional(frame: Frame, dotted: str) -> None:
 
 
 def imported_from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str) -> Value:
-    source = _source_of(run, importer, node, name)
+    source = source_of(run, importer, node, name)
     if source is importer and importer.source.is_package:
         child = module_for(run, run.loader.child(importer.source, name))
         if child is not MISSING:
@@ -308,7 +291,7 @@ def imported_from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name:
     return attributes.get(top_frame(run, importer), source, name)
 
 
-def _source_of(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str = "") -> Value:
+def source_of(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str = "") -> Value:
     if not node.level:
         return absolute(run, importer, node.module, name)
     package = module_for(run, run.loader.enclosing(importer.source, node.level))
@@ -322,7 +305,7 @@ def absolute(run: Run, importer: ModuleValue, dotted: str, wanted: str = "") -> 
     if libraries.is_modelled(dotted):
         source = namesakes.in_project(run, importer.source, first, (*rest, wanted)[0])
     else:
-        source = run.loader.absolute(first, importer.source)
+        source = run.loader.absolute(first, importer.source, search_path.added_for(run, first))
     found = _descend(run, module_for(run, source), rest) if source else MISSING
     is_missing = found is MISSING or (type(found) is Unknown and libraries.is_modelled(dotted))
     return library.resolve(run, dotted) if is_missing else found

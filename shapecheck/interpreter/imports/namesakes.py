@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library
+from shapecheck.interpreter.imports import library, search_path
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import MISSING
 from shapecheck.interpreter.values.sources import SourceModule
@@ -17,15 +17,19 @@ _PRELOADED = frozenset(
 )
 
 
+def can_be_own(name: str) -> bool:
+    return name not in _PRELOADED and name not in libraries.TENSOR_LIBRARIES
+
+
 def in_project(run: Run, importer: SourceModule, name: str, wanted: str) -> SourceModule | None:
     """The project's module of a top-level name, from which `wanted` is about to be taken.
 
     Tensor libraries keep their rules, since their source is mostly compiled. A folder without an
     `__init__.py` loses to an installed package, so it is meant only where it alone has `wanted`.
     """
-    if importer.is_prelude or name in _PRELOADED or name in libraries.TENSOR_LIBRARIES:
+    if importer.is_prelude or not can_be_own(name):
         return None
-    found = run.loader.namesake(name, importer)
+    found = run.loader.namesake(name, importer, search_path.added_for(run, name))
     if found is None or not found.is_namespace:
         return found
     dotted = f"{name}.{wanted}"

@@ -8,7 +8,7 @@ from functools import partial
 from shapecheck.certainty import assumptions
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow import paths
-from shapecheck.interpreter.imports import modules
+from shapecheck.interpreter.imports import modules, order
 from shapecheck.interpreter.language import comprehensions, expressions, statements, variables
 from shapecheck.interpreter.objects import attributes, calls, classes
 from shapecheck.interpreter.state.budget import OutOfBudgetError
@@ -35,6 +35,9 @@ def make_function(frame: Frame, node: nodes.Function) -> FunctionValue:
     function = FunctionValue(node, comprehensions.closure_of(frame), None)
     if frame.function is not None or frame.rounds:
         defaults_of(function, at_once=True)
+    elif frame.run.loader.is_project(frame.module.source):
+        is_in_order = frame.module.cursor is not None and frame.run.heap.history.is_paused
+        defaults_of(function, at_once=is_in_order)
     return function
 
 
@@ -48,7 +51,9 @@ def defaults_of(function: FunctionValue, at_once: bool = False) -> dict[str, Val
                 function.defaults[parameter.name] = parameter.default.value
             elif parameter.default is not None:
                 compute = partial(expressions.evaluate, scope, parameter.default)
-                function.defaults[parameter.name] = compute() if at_once else Lazy(compute)
+                function.defaults[parameter.name] = (
+                    compute() if at_once else order.as_of_now(scope, compute)
+                )
     return function.defaults
 
 

@@ -86,6 +86,7 @@ def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keyw
         and args[0] is run.imports.decorated
         and source is not run.entry
         and not run.imports.registering
+        and not (run.imports.is_script and run.loader.is_project(source))
     )
     if decorates and definitions.leaves_unchanged(source, node, type(args[0]) is ClassValue):
         return args[0]  # such a decorator can be long, and a library's registries are open anyway

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from shapecheck.interpreter.flow.conditions import across, or_else, settle
-from shapecheck.interpreter.imports import modules
+from shapecheck.interpreter.imports import members
 from shapecheck.interpreter.language import comprehensions, functions
+from shapecheck.interpreter.models import namespaces
 from shapecheck.interpreter.objects import attributes, classes, forgetting
 from shapecheck.interpreter.objects.builtin_attributes import object_with
 from shapecheck.interpreter.state.frame import Frame
@@ -25,9 +26,7 @@ from shapecheck.interpreter.values import (
     Unbound,
     Value,
     is_number,
-    queries,
 )
-from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.values.table import CLASSES, NATIVES, constructor, method, native
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.tensors.tensor import Tensor
@@ -86,6 +85,8 @@ def _is_unlisted(owner: Value, name: str, value: Value) -> bool:
 def _setattr(frame: Frame, owner: Value, name: Value, value: Value) -> None:
     if type(name) is str:
         attributes.store(frame, owner, name, value)
+    elif type(owner) is ModuleValue:
+        members.forget_members(frame.run, owner)
     elif type(owner) is Choice:
         for arm in (owner.yes, owner.no):
             _setattr(frame, arm, name, value)
@@ -186,26 +187,10 @@ def _exec(frame: Frame, source: Value, *scopes: Value) -> None:
     forgetting.forget_globals(frame.run, frame.module)
 
 
-@native("globals")
-def _globals(frame: Frame) -> Value:
-    if not frame.module.is_lazy and _edits_globals(frame.module.source):
-        forgetting.forget_globals(frame.run, frame.module)
-    return Unknown()
-
-
-@queries.kept
-def _edits_globals(source: SourceModule) -> bool:
-    definitions = queries.definitions_in(source.tree.body)
-    return any(
-        queries.last_name(changed) == "globals"
-        for body in (source.tree.body, *(d.body for d in definitions))
-        for statement in queries.statements_in(body)
-        for changed in queries.changed_objects(statement)
-    )
-
-
 @native("dir")
 def _dir(frame: Frame, owner: Value) -> Value:
+    if type(owner) in (ModuleValue, External):
+        return frame.run.heap.new_list(namespaces.sorted_names(frame, owner))
     if type(owner) is not ClassValue or owner.is_open:
         return Unknown()
     return frame.run.heap.new_list(tuple(sorted({name for cls in owner.mro for name in cls.cells})))
@@ -232,34 +217,6 @@ def _signature(frame: Frame, function: Value) -> Value:
         default = NO_DEFAULT if default is MISSING else default
         parameters[parameter.name] = object_with(frame, name=parameter.name, default=default)
     return object_with(frame, parameters=frame.run.heap.new_dict(parameters))
-
-
-@native("importlib.util.find_spec")
-def _find_spec(frame: Frame, name: Value) -> Value:
-    if type(name) is not str or not name.isidentifier():
-        return Unknown()
-    if not modules.is_installed(frame, name):
-        return None
-    return object_with(frame)
-
-
-@native("importlib.import_module")
-def _import_module(frame: Frame, name: Value, package: Value = None) -> Value:
-    if type(name) is not str or not all(map(str.isidentifier, name.split("."))):
-        return Unknown()
-    return modules.import_by_name(frame, name)
-
-
-@native("sys.modules.__getitem__")
-def _loaded_module(frame: Frame, table: External, name: Value) -> Value:
-    return (
-        modules.loaded(frame.run, name) if type(name) is str and not table.is_result else Unknown()
-    )
-
-
-@native("__import__")
-def _import(frame: Frame, name: Value) -> Value:
-    return _import_module(frame, name.partition(".")[0] if type(name) is str else name)
 
 
 @native("locals")

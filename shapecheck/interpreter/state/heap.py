@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecheck.interpreter.state.budget import Budget
+from shapecheck.interpreter.state.history import AT_IMPORT, History
 from shapecheck.interpreter.values import (
     MAX_ITEMS,
     MISSING,
@@ -19,18 +20,19 @@ from shapecheck.tensors.unknowns import Many
 
 
 class Heap:
-    __slots__ = ("budget", "epoch", "epochs", "timeless", "trail")
+    __slots__ = ("budget", "epoch", "epochs", "history", "timeless", "trail")
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.trail: list[tuple[Cells, Any, Value]] = []
         self.epoch = 0  # writes to cells born before it are trailed
         self.epochs = 0
+        self.history = History()
         self.timeless = False  # what is made now belongs to every path
 
     def new_cells(self, role: Role, contents: Any = ()) -> Cells:
         cells = Cells(contents)
-        cells.born = 0 if self.timeless else self.epoch
+        cells.born = AT_IMPORT if self.timeless else self.epoch
         cells.role = role
         return cells
 
@@ -43,6 +45,8 @@ class Heap:
     def write(self, cells: Cells, key: Any, value: Value) -> None:
         if cells.born < self.epoch:
             self.trail.append((cells, key, cells.get(key, MISSING)))
+            if cells.born == AT_IMPORT:
+                self.history.note(cells, key)
         if value is MISSING:
             cells.pop(key, None)
         else:

@@ -18,8 +18,9 @@ from shapecheck.interpreter.values import (
     ModuleValue,
     Value,
 )
-from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.interpreter.values.sources import AddedFolders, SourceModule
 from shapecheck.syntax import nodes
+from shapecheck.syntax.outline import Outline
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
@@ -28,12 +29,28 @@ MAX_DERIVATION = 200
 
 
 @dataclass(slots=True)
+class Visit:
+    """When a file was imported, in the heap's history, and when each of its own imports ended."""
+
+    outline: Outline | None
+    start: int
+    after: dict[tuple[int, str], int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class Imports:
     modules: dict[SourceModule, ModuleValue] = field(default_factory=dict)
     library: dict[str, Value] = field(default_factory=dict)
     replaced_methods: set[str] = field(default_factory=set)  # of all tensors
     registries: dict[DictValue, SourceModule] = field(default_factory=dict)  # with their homes
+    asked: set[tuple[DictValue, str]] = field(default_factory=set)  # of registries
     registering: bool = False
+    is_script: bool | None = None  # then its imports are visited in order
+    visits: dict[str, Visit] = field(default_factory=dict)  # by path
+    outlined: int = 0  # their characters
+    time: int = 0  # of the entry file's last import
+    path: ListValue | None = None  # `sys.path`
+    searched: dict[str, AddedFolders] = field(default_factory=dict)  # at each name's first import
     decorated: Value = MISSING  # what a decorator is being applied to
 
 

@@ -113,7 +113,7 @@ class Run(Scope):
             lazy.value = self.at_import_time(compute, Unknown())
         return lazy.value
 
-    def at_import_time(self, compute: Callable[[], T], fallback: T) -> T:
+    def at_import_time(self, compute: Callable[[], T], fallback: T, is_now: bool = False) -> T:
         """Evaluate what Python would have run on import: silently, and for every path at once."""
         heap, budget, verdicts, exploration = (
             self.heap,
@@ -126,6 +126,8 @@ class Run(Scope):
         surroundings = self.frame, self.active, self.autocast, exploration.layer_depth
         default_dtype = self.known.pop(type(self.default_dtype), None)
         heap.trail, heap.epoch, heap.timeless = [], 0, True
+        was_paused = heap.history.is_paused
+        heap.history.is_paused = was_paused or not is_now
         verdicts.handlers, verdicts.is_muted = [], True
         assumed, self.assumed = self.assumed, set()
         self.active, self.autocast, exploration.layer_depth = {}, 0, None
@@ -141,6 +143,7 @@ class Run(Scope):
             self.assumed |= assumed
             budget.for_imports -= granted - budget.steps
             heap.trail, heap.epoch, heap.timeless = path
+            heap.history.is_paused = was_paused
             budget.steps, verdicts.handlers, verdicts.hazards, verdicts.is_muted = pending
             self.frame, self.active, self.autocast, exploration.layer_depth = surroundings
             if default_dtype is not None:

@@ -8,7 +8,7 @@ change lives in `Cells`, so that a branch can be undone.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -286,6 +286,14 @@ class Super:
     receiver: Value
 
 
+class Star(NamedTuple):
+    """A star import, with its time in the heap's history if it was run in order."""
+
+    node: nodes.ImportFrom
+    time: int | None
+    is_sure: bool
+
+
 @dataclass(eq=False, slots=True)
 class ModuleValue:
     source: SourceModule
@@ -294,6 +302,10 @@ class ModuleValue:
     settled: set[str]
     executed: set[int]
     running: list[tuple[str, int]]  # the names being bound, each with its statement's position
+    is_begun: bool = False
+    cursor: int | None = None  # the statement in progress, while it runs in order
+    times: list[int] = field(default_factory=list)  # of its statements, in the heap's history
+    stars: list[Star] | None = None  # those that ran; None unless it runs in order
 
 
 def is_number(value: Value) -> bool:

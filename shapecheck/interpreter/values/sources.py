@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, Protocol, TypeVar
+from typing import Any, BinaryIO, NamedTuple, Protocol, TypeVar
 
 from shapecheck.readers.command import Command
 from shapecheck.syntax.nodes import Tree
+from shapecheck.syntax.outline import Imported, Outline
 
 T = TypeVar("T")
 
@@ -28,17 +29,39 @@ class SourceModule:
         return self.is_package and not self.path.endswith(".py")
 
 
+class AddedFolders(NamedTuple):
+    """What a program has put on `sys.path`, by where it lies."""
+
+    before_script: tuple[str, ...] = ()
+    before_environment: tuple[str, ...] = ()
+    last: tuple[str, ...] = ()
+
+
+NO_FOLDERS = AddedFolders()
+
+
 class Loader(Protocol):
     """Finds modules, and remembers what was asked of it. A file that does not parse is None."""
 
-    def absolute(self, name: str, importer: SourceModule) -> SourceModule | None:
+    def absolute(
+        self, name: str, importer: SourceModule, added: AddedFolders = NO_FOLDERS
+    ) -> SourceModule | None:
         """The top-level module or package that `import name` finds from `importer`."""
 
-    def namesake(self, name: str, importer: SourceModule) -> SourceModule | None:
+    def namesake(
+        self, name: str, importer: SourceModule, added: AddedFolders = NO_FOLDERS
+    ) -> SourceModule | None:
         """As `absolute`, but only in the project, and only for the user's own importers."""
 
-    def is_beside_entry(self, name: str) -> bool:
-        """Whether `import name` finds a file in the entry file's own folder. It is not read."""
+    def project_files(self, importer: str, imported: Imported, added: AddedFolders) -> list[str]:
+        """The project's files that an import runs, outermost first. They are not read."""
+
+    def outline(self, path: str) -> Outline: ...
+
+    def module_at(self, path: str) -> SourceModule | None: ...
+
+    def is_project(self, module: SourceModule) -> bool:
+        """As `is_own`, but false for an installed library even while that is being checked."""
 
     def enclosing(self, importer: SourceModule, level: int) -> SourceModule | None:
         """The package that `level` leading dots mean in `importer`, in the prelude too."""

@@ -187,3 +187,10 @@ from .transformer import (
     _get_clones,
 )
 from .tuples import _ntuple, _pair, _quadruple, _single, _triple
+
+# The other names of the real module, for code that walks over them all.
+_unmodelled = """
+    Buffer Container LinearCrossEntropyOptions Parameter UninitializedBuffer
+    UninitializedParameter attention common_types factory_kwargs functional grad init intrinsic
+    modules parallel parameter qat quantizable quantized utils
+"""

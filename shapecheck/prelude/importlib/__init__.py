@@ -1,0 +1,1 @@
+"""What `importlib` and the namespaces of modules need of classes."""
