@@ -21,6 +21,7 @@ class Library:
 
 
 _CHANGING_MODULES = {"argparse", "bisect", "heapq", "operator"}
+_OMEGACONF_MODULES = "base basecontainer dictconfig listconfig omegaconf"
 _LAYER_MODULES = (
     "activation batchnorm container conv dropout flatten instancenorm linear loss module "
     "normalization padding pooling rnn sparse transformer upsampling utils"
@@ -61,6 +62,20 @@ LIBRARIES = (
     Library("einops", {"einops.einops": "einops"}, only_reads=True, has_tensors=True),
     Library("jaxtyping", has_tensors=True),
     Library("PIL"),
+    Library("yaml ruamel toml tomli dacite easydict munch addict box yacs", only_reads=True),
+    Library(
+        "omegaconf",
+        {f"omegaconf.{name}": "omegaconf" for name in _OMEGACONF_MODULES.split()},
+        only_reads=True,
+    ),
+    Library("hydra", only_reads=True, has_tensors=True),  # a config may name all of the model
+    Library("pydantic", {f"pydantic.{name}": "pydantic" for name in ("v1", "main", "fields")}),
+    Library("ml_collections", {"ml_collections.config_dict": "ml_collections"}),
+    Library(
+        "mmengine.config mmengine.Config mmengine.ConfigDict mmcv.Config mmcv.ConfigDict",
+        {"mmengine.config": "mmengine", "mmcv": "mmengine"},
+    ),
+    Library("rootutils pyrootutils", {"pyrootutils": "rootutils"}),
     Library("tqdm", only_reads=True),
     Library("matplotlib", only_reads=True),
 )

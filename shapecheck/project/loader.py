@@ -142,6 +142,12 @@ class ProjectLoader:
         except OSError as error:
             raise ReadError(f"cannot be read: {error.strerror}") from error
 
+    def source(self, path: str) -> SourceModule | None:
+        return self._load(Location(path, ())) if self.kind(path) == "file" else None
+
+    def snippet(self, text: str) -> Tree | None:
+        return self.trees.snippet(text, self.finder.entry)
+
     def root(self) -> str | None:
         root = self.finder.settings.root
         return root if root and is_within(self.finder.entry, root) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -52,6 +53,13 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+@lru_cache(maxsize=256)
+def _lowered_text(text: str) -> Tree | None:
+    from shapecheck.syntax.parsing import ParsedFile
+
+    return ParsedFile("text.py", text).tree
+
+
 class Trees:
     """Outlives runs. `watch` surrounds each use of the parser, which can crash the process."""
 
@@ -85,6 +93,11 @@ class Trees:
                     spans = self._parse(path, sources).spans
             self.cache.store(slot, digest, spans)
         return spans
+
+    def snippet(self, text: str, holder: str) -> Tree | None:
+        """The tree of a text that a file passes to `eval` or `exec`."""
+        with self._watch(holder):
+            return _lowered_text(text)
 
     def release_entry(self) -> None:
         """Let LibCST's tree go before the collector has to walk it."""

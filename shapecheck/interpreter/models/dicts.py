@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from shapecheck.interpreter.objects import iteration, mappings, subscripts
+from shapecheck.interpreter.objects import calls, iteration, mappings, subscripts
 from shapecheck.interpreter.state.frame import Frame
-from shapecheck.interpreter.values import MISSING, DictValue, Native, Unbound, Value
+from shapecheck.interpreter.values import (
+    MISSING,
+    DictValue,
+    Instance,
+    Native,
+    Unbound,
+    Value,
+    payload_of,
+)
 from shapecheck.interpreter.values.table import CLASSES, constructor, method
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.tensors.unknowns import Unknown
 
 
 @constructor("dict", takes_runs=True)
@@ -22,9 +31,18 @@ def _update(frame: Frame, self: DictValue, source: Value = (), /, **kwargs: Valu
     mappings.update(frame, self, frame.run.heap.new_dict(kwargs))
 
 
-@method("dict", "__getitem__", DictValue)
-def _getitem(frame: Frame, self: DictValue, key: Value) -> Value:
-    return subscripts.get_item(frame, self, key)
+@method("dict", "__getitem__", (DictValue, Instance))
+def _getitem(frame: Frame, self: Value, key: Value) -> Value:
+    table = payload_of(self)
+    if type(table) is not DictValue:
+        return Unknown()
+    if table is not self and self.cls.lookup("__missing__") is not MISSING:
+        is_held = mappings.has_key(frame, table, key)
+        if is_held is False:
+            return calls.call_method(frame, self, "__missing__", key)
+        if is_held is not True:
+            return Unknown()
+    return subscripts.get_item(frame, table, key)
 
 
 @method("dict", "__setitem__ __delitem__", DictValue)

@@ -181,12 +181,6 @@ def _classmethod(frame: Frame, function: Value) -> Value:
     return Unbound(function, takes_class=True)
 
 
-@native("exec")
-def _exec(frame: Frame, source: Value, *scopes: Value) -> None:
-    """Code that is not read may rebind any global that holds data."""
-    forgetting.forget_globals(frame.run, frame.module)
-
-
 @native("dir")
 def _dir(frame: Frame, owner: Value) -> Value:
     if type(owner) in (ModuleValue, External):

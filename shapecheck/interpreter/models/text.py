@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import string
 import sys
 
@@ -90,14 +89,6 @@ def _ord(frame: Frame, character: Value) -> Value:
 @native("chr")
 def _chr(frame: Frame, code: Value) -> Value:
     return chr(code) if type(code) is int and 0 <= code <= sys.maxunicode else Unknown()
-
-
-@native("json.loads")
-def _loads(frame: Frame, text: Value) -> Value:
-    try:
-        return from_host(frame, json.loads(text)) if type(text) is str else Unknown()
-    except (ValueError, RecursionError):
-        return exceptions.python_error(frame, "ValueError")
 
 
 for _name in ("ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits", "punctuation"):

@@ -24,6 +24,7 @@ from shapecheck.interpreter.values import (
     Bound,
     Choice,
     ClassValue,
+    DictValue,
     External,
     FunctionValue,
     Instance,
@@ -36,6 +37,7 @@ from shapecheck.interpreter.values import (
     Super,
     Unbound,
     Value,
+    payload_of,
 )
 from shapecheck.interpreter.values.table import CLASSES
 from shapecheck.interpreter.verdicts import exceptions
@@ -228,6 +230,11 @@ def plain_store(frame: Frame, instance: Instance, name: str, value: Value) -> No
     """As `object.__setattr__`."""
     if name == "__class__":  # on every path, since an object's class cannot be taken back
         instance.cls = classes.new_class(frame.run, instance.cls.name, [Unknown()])
+        return
+    if name == "__dict__":  # as in `self.__dict__ = self`; likewise on every path
+        table = payload_of(value)
+        unknown = frame.run.heap.new_cells(Role.CONTENTS, {OPEN: Unknown()})
+        instance.cells = table.cells if type(table) is DictValue else unknown
         return
     member = instance.cls.lookup(name)
     if member is not MISSING and value is not MISSING:

@@ -62,6 +62,7 @@ class Run(Scope):
         self.options = options
         self.evaluator = evaluator
         self.command = command
+        self.sweep: list[Command] = []  # the runs that the command stands for, if it is a sweep
         self.givens = Givens()
         self.progress = Progress()
         self.lasting: set[Assumption] = set()  # of the top level and imports, so of every scenario

@@ -84,6 +84,12 @@ class Loader(Protocol):
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         """What a reader makes of the file at an absolute path. It raises `ReadError`."""
 
+    def source(self, path: str) -> SourceModule | None:
+        """The Python file at an absolute path, whatever its suffix."""
+
+    def snippet(self, text: str) -> Tree | None:
+        """The tree of a text that the program holds."""
+
     def root(self) -> str | None:
         """The project's folder, if the entry file lies in it."""
 
