@@ -7,6 +7,7 @@ from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import queries
 from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.readers.hydra_overrides import MAX_SWEEP
 from shapecheck.syntax import nodes
 
 MAX_CAUSES = 5
@@ -30,6 +31,14 @@ def record_of(run: Run) -> RunRecord | None:
         loss="unchecked" if losses else "checked" if progress.trains else "none",
         lost=tuple(_lost(run, loss) for loss in list(distinct.values())[::-1][:MAX_CAUSES]),
     )
+
+
+def record_of_long_sweep(run: Run) -> RunRecord:
+    detail = f"only the first {MAX_SWEEP} members of a sweep are checked"
+    advice = "To go on, give the other members as commands of their own."
+    lost = Lost(path=run.entry.path, cause=Cause.BUDGET, detail=detail, advice=advice)
+    command = run.command and run.command.text
+    return RunRecord(path=run.entry.path, command=command, loss="unchecked", lost=(lost,))
 
 
 def _is_script(module: SourceModule) -> bool:
@@ -62,6 +71,8 @@ def _lost(run: Run, loss: Loss) -> Lost:
         module = next((each for each in run.imports.modules if each.path == path), run.entry)
         names = _names_bound_at(module, node) or ["x"]
         advice += ", ".join(f"{name} (SIZES) DTYPE" for name in names)
+    if loss.cause is Cause.UNREAD_FILE and loss is run.progress.stopped_by:
+        advice = "Mend that file."
     if loss.cause is Cause.REFUSED_COMMAND and run.command is None:
         advice = ADVICE[Cause.UNKNOWN_OPTION]
     return Lost(path=path, node=node, cause=loss.cause, detail=loss.detail, advice=advice)

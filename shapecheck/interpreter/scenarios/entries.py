@@ -15,7 +15,7 @@ from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.findings.coverage import Coverage, Omission, RunRecord
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.scenarios.coverage import record_of
+from shapecheck.interpreter.scenarios.coverage import record_of, record_of_long_sweep
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.state.frame import Frame
@@ -30,6 +30,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.sources import InternalError, Loader, Options, SourceModule
 from shapecheck.interpreter.verdicts.judge import Terms, Trial, judge
 from shapecheck.readers.command import Command
+from shapecheck.readers.hydra_overrides import MAX_SWEEP
 from shapecheck.tensors.scope import using
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
@@ -89,11 +90,21 @@ class _Analysis:
 
         stage = self.new_stage(command, self.refused, self.recorder)
         trial = stage.run_top_level()
+        if stage.run.sweep:
+            return self._run_sweep(stage)
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
         self.runs += filter(None, [record_of(stage.run)])
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
+
+    def _run_sweep(self, first: Stage) -> Stage:
+        run = first.run
+        for member in run.sweep[:MAX_SWEEP]:
+            run.exploration.visited |= self._run_top_level(member).run.exploration.visited
+        if len(run.sweep) > MAX_SWEEP:
+            self.runs.append(record_of_long_sweep(run))
+        return first
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)

@@ -146,7 +146,7 @@ def _sweeps(frame: Frame, settings: Instance, invocation: Invocation) -> bool | 
         spelt = [o.spelt_with(value) for o, value in zip(swept, values, strict=True)]
         chosen = {originals.get(text.partition("=")[0]): text for text in spelt}
         words = (structs.replace(w, text=chosen.get(w, w.text)) for w in command.arguments)
-        text = f"{command.text}` for `{' '.join(spelt)}"
+        text = f"{command.text}  # {' '.join(spelt)}"
         run.sweep.append(structs.replace(command, text=text, arguments=tuple(words)))
     return True
 
