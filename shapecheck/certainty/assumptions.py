@@ -37,6 +37,12 @@ TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tenso
 WIDTH_IS_NUMBER = _usual("width-is-number", "an argument named as a width is one number")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
 
+# What a run is given.
+UNSET_VARIABLE = _usual("unset-variable", "an environment variable that no command sets is unset")
+DEFAULTS_BESIDE_REQUIRED = _hint(
+    "defaults-beside-required", "a script that needs some options keeps its other defaults"
+)
+
 # Whether a line is reached, and with what.
 BRANCH_TAKEN = _usual("branch-taken", "the branch that leads here is sometimes taken")
 WINDOW_FITS = _usual("window-fits", "a window at an offset drawn from data lies within the data")

@@ -87,8 +87,10 @@ class _Command:
             skipped = self.checker.settings_for(path).force_exclude and self.checker.excludes(path)
             self.files = [] if skipped else [path]
         else:
-            self.files = self.checker.discover(arguments.paths or ["."])
-            if not self.files:
+            self.files = self.checker.discover(
+                arguments.paths or ([] if arguments.commands else ["."])
+            )
+            if not self.files and not arguments.commands:
                 _say("shapecheck: found no Python files or notebooks to check")
 
     def run(self) -> int:
@@ -107,7 +109,12 @@ class _Command:
     def check(self, shapes: Shapes = Shapes.NONE, singly: bool = False) -> Report:
         with closing(ProgressBar()) as bar:
             return self.checker.check(
-                self.files, overlay=self.overlay, shapes=shapes, progress=bar, singly=singly
+                self.files,
+                commands=self.arguments.commands,
+                overlay=self.overlay,
+                shapes=shapes,
+                progress=bar,
+                singly=singly,
             )
 
     def report(self, report: Report, stream: TextIO) -> int:

@@ -76,7 +76,15 @@ def _parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="files and folders (default: .), or - for input")
+    add("paths", nargs="*", metavar="PATH", help="files, folders or job scripts (default: .), or -")
+    add(
+        "--command",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        dest="commands",
+        help="check this command line, without running it",
+    )
     add("--config", metavar="FILE", type=Path, help="read the settings from this TOML file")
     add("--version", action="store_true", help="show the version")
 

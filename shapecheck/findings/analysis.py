@@ -21,6 +21,7 @@ class Place(Struct, frozen=True):
     line: int = 1
     column: int = 1
     length: int = 1
+    node: int | None = None  # instead of those, in a Python file; the worker looks it up
 
 
 class Failure(Struct, frozen=True):

@@ -6,6 +6,12 @@ STEPS_BEFORE_TENSORS = 100_000  # the rest is earned by making tensors
 STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load lazily
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
+# The commands of one script. Each has the steps of a top level, and these say how many are run.
+LEAST_COMMANDS = 8
+STEPS_FOR_COMMANDS = 1_000_000
+STEPS_FOR_COMMANDS_IN_HASTE = 15_000
+STEPS_PER_COMMAND = 2_000  # for what costs time and no steps
+
 # A function without parameters is a script, and a file of tests has hundreds.
 STEPS_PER_SCRIPT = 100_000
 STEPS_FOR_ALL_SCRIPTS = 250_000

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from shapecheck.findings.analysis import Analysis, Binding, Site
+from shapecheck.findings.analysis import Analysis, Binding, Failure, Site
 from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.interpreter.values.sources import InternalError, Options, SourceModule
@@ -42,7 +42,7 @@ class Analyzer:
 
     def _skipped(self) -> Result | None:
         finder = Finder(self.task.path, self.task.search, self.sources)
-        if (files := files_without_tensors(finder)) is None:
+        if self.task.commands or (files := files_without_tensors(finder)) is None:
             return None
         digests = {path: self.sources.digest(path) for path in files}
         return Result(digests=digests, probed=finder.probed)
@@ -52,9 +52,10 @@ class Analyzer:
         problems = self.trees.lowered(self.task.path, self.sources, is_entry=True).problems
         entry = loader.entry()
         analysis = Analysis() if entry is None else self._analysis(entry)
+        failures = [*map(_with_sites, analysis.failures)]
         sites = [
             site
-            for failure in analysis.failures
+            for failure in failures
             for site in (*failure.stack, *(site for site, _ in failure.notes))
         ]
         spans = {
@@ -63,7 +64,7 @@ class Analyzer:
         }
         return Result(
             problems=problems,
-            failures=analysis.failures,
+            failures=failures,
             spans=spans,
             short_paths={path: loader.finder.short_path(path) for path in spans},
             succeeded=self._by_file(analysis.succeeded),
@@ -83,6 +84,8 @@ class Analyzer:
         shapes = self.task.shapes
         options = Options(
             commands=self.task.commands,
+            only_commands=self.task.only_commands,
+            is_hasty=self.task.is_hasty,
             read_data=self.task.read_data,
             thorough=self.task.thorough,
             hints=shapes in (Shapes.ASSIGNED, Shapes.IMPORTED),
@@ -137,3 +140,10 @@ class Analyzer:
         if error.path != self.task.path:
             return internal_problem(cause)
         return replace(internal_problem(cause), line=span.line, column=span.column, cell=span.cell)
+
+
+def _with_sites(failure: Failure) -> Failure:
+    """A value that was given in a Python file gets a note at its node."""
+    notes = [((at.path, at.node), text) for at, text in failure.givens if at.node is not None]
+    givens = tuple(given for given in failure.givens if given[0].node is None)
+    return replace(failure, notes=(*failure.notes, *notes), givens=givens)

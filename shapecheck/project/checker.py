@@ -25,8 +25,9 @@ from shapecheck.project.cache import (
 )
 from shapecheck.project.configuration import Configuration
 from shapecheck.project.environment import search_settings
-from shapecheck.project.files import Kind, Sources, absolute
+from shapecheck.project.files import Sources, absolute, is_within
 from shapecheck.project.merge import merge_coverage, merge_findings, merge_shapes, merge_statistics
+from shapecheck.project.planning import Plan
 from shapecheck.project.results import Result, Run, Shapes, Task
 from shapecheck.project.search import SearchSettings
 from shapecheck.project.settings import Settings, reports, resolved
@@ -67,10 +68,12 @@ class Checker:
         *,
         overrides: Mapping[str, Any] | None = None,
         noqa: bool = False,
+        is_hasty: bool = False,
     ) -> None:
         self._settings = settings
         self._overrides = overrides or {}
         self._noqa = noqa
+        self._is_hasty = is_hasty
 
     def settings_for(self, path: str) -> Settings:
         return self._configuration().of_file(absolute(path))
@@ -92,6 +95,7 @@ class Checker:
         self,
         files: Sequence[str],
         *,
+        commands: Sequence[str] = (),
         overlay: Mapping[str, Content] | None = None,
         shapes: Shapes = Shapes.NONE,
         progress: Progress | None = None,
@@ -99,21 +103,33 @@ class Checker:
     ) -> Report:
         """`overlay` holds text that stands for files, whether or not they are on disk."""
         sources, configuration = Sources(overlay), self._configuration()
-        settings = {path: configuration.of_file(path) for path in sorted(map(absolute, files))}
+        plan = Plan(sorted(map(absolute, files)), commands, configuration, sources)
+        settings = {path: configuration.of_file(path) for path in plan.commands}
+        tasks = [*_tasks(settings, shapes, plan, self._is_hasty)]
         results: dict[str, Result] = {}
-        consulted: dict[str, str] = {}
-        probed: dict[str, Kind] = {}
-        with closing(_results(settings, shapes, sources, progress)) as arriving:
+        consulted, probed = plan.digests, plan.probed
+        with closing(_results(tasks, settings, sources, progress)) as arriving:
             for path, result in arriving:
                 consulted |= result.digests
                 probed |= result.probed
                 results[path] = replace(result, digests={}, probed={})  # the bulk, and much alike
+        for task in tasks:
+            if task.path in plan.named:
+                result = results[task.path]
+                reached = [
+                    path for path in result.spans if _is_own(path, task, settings[task.path])
+                ]
+                results[task.path] = replace(
+                    result, reached=reached, is_whole=not task.only_commands
+                )
+        unfollowed = plan.unfollowed()
 
         def merged(part: Mapping[str, Result]) -> list[Finding]:
             return merge_findings(
                 part,
                 Suppressions(sources, self._noqa),
                 lambda code, path: reports(configuration.of_file(path), code, path),
+                unfollowed,
             )
 
         findings = merged(results)
@@ -123,7 +139,7 @@ class Checker:
             findings=findings,
             shapes=merge_shapes(results),
             statistics=merge_statistics(results),
-            coverage=merge_coverage(results),
+            coverage=merge_coverage(results, unfollowed),
             files=len(results),
             consulted=consulted,
             missing={path for path, kind in probed.items() if not kind},
@@ -139,10 +155,10 @@ class Checker:
 
 
 def _results(
-    settings: Mapping[str, Settings], shapes: Shapes, sources: Sources, progress: Progress | None
+    tasks: list[Task], settings: Mapping[str, Settings], sources: Sources, progress: Progress | None
 ) -> Generator[tuple[str, Result], None, None]:
     stale = []
-    for task in _tasks(settings, shapes):
+    for task in tasks:
         if (result := task.cached(sources)) is None:
             stale.append(task)
         else:
@@ -151,7 +167,15 @@ def _results(
         yield from _computed(stale, sources, settings[stale[0].path].jobs or _cores(), progress)
 
 
-def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:
+def _is_own(path: str, task: Task, settings: Settings) -> bool:
+    folders = (folder for folder in task.search.installed if not is_within(task.path, folder))
+    is_installed = any(is_within(path, folder) for folder in folders)
+    return not is_installed and not discovery.excludes(settings, path)
+
+
+def _tasks(
+    settings: Mapping[str, Settings], shapes: Shapes, plan: Plan, is_hasty: bool
+) -> Iterator[Task]:
     projects: dict[object, tuple[SearchSettings, Cache]] = {}
     for path, own in settings.items():
         key = (own.root, own.python, own.cache, own.cache_dir, *own.src)
@@ -159,7 +183,22 @@ def _tasks(settings: Mapping[str, Settings], shapes: Shapes) -> Iterator[Task]:
             folder = data_folder(resolved(own, own.cache_dir)) if own.cache else None
             projects[key] = search_settings(own), Cache(folder, checker_version())
         search, cache = projects[key]
-        yield Task(path, search, shapes, cache, read_data=own.read_data, thorough=own.thorough)
+        commands = plan.commands[path]
+        if folders := dict.fromkeys(
+            each for command in commands for each in command.import_folders
+        ):
+            search = replace(search, src=(*folders, *search.src))
+        yield Task(
+            path,
+            search,
+            shapes,
+            cache,
+            commands,
+            only_commands=path not in plan.whole,
+            is_hasty=is_hasty,
+            read_data=own.read_data,
+            thorough=own.thorough,
+        )
 
 
 def _baselines(settings: Mapping[str, Settings]) -> dict[str, set[str]]:

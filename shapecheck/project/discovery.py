@@ -16,7 +16,7 @@ from shapecheck.project.patterns import covers, matcher
 from shapecheck.project.settings import Settings, SettingsError, resolved
 
 _SUFFIXES = (".py", ".ipynb")
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _ANY_FILE = "\1.py"  # a name that only a wildcard matches
 _JUNCTION = 0xA0000003  # stat.IO_REPARSE_TAG_MOUNT_POINT, which only Windows has
 
@@ -45,10 +45,10 @@ def discover(paths: Iterable[str | os.PathLike[str]], configuration: Configurati
 
 
 def excludes(settings: Settings, path: str) -> bool:
-    return covers(_exclusions(settings), resolved(settings), path)
+    return covers(exclusions(settings), resolved(settings), path)
 
 
-def _exclusions(settings: Settings) -> tuple[str, ...]:
+def exclusions(settings: Settings) -> tuple[str, ...]:
     return (*settings.exclude, *settings.extend_exclude)
 
 
@@ -62,16 +62,16 @@ def _walk(top: str, configuration: Configuration, inherited: list[Rule]) -> Iter
         except OSError:
             yield folder
             continue
-        if folder != top and any(mark in entries for mark in _ENVIRONMENT_MARKS):
+        if folder != top and any(mark in entries for mark in ENVIRONMENT_MARKS):
             continue
         settings = configuration.of_folder(folder)
-        is_excluded = matcher(_exclusions(settings), resolved(settings))
+        is_excluded = matcher(exclusions(settings), resolved(settings))
         if ".git" in entries:
             ignores = read_rules(folder, ".git/info/exclude")
         if ".gitignore" in entries:
             ignores = read_rules(folder, ".gitignore") + ignores
         for entry in entries.values():
-            path, is_folder = entry.path, _is_real_folder(entry)
+            path, is_folder = entry.path, is_real_folder(entry)
             if not (is_folder or (path.lower().endswith(_SUFFIXES) and os.path.isfile(path))):
                 continue
             if is_excluded(path):
@@ -84,7 +84,7 @@ def _walk(top: str, configuration: Configuration, inherited: list[Rule]) -> Iter
                 yield path
 
 
-def _is_real_folder(entry: os.DirEntry[str]) -> bool:
+def is_real_folder(entry: os.DirEntry[str]) -> bool:
     """Windows counts a junction as a folder, though it is a link and may lead in a circle."""
     if not entry.is_dir(follow_symlinks=False):
         return False

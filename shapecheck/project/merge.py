@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Place, Severity, Site, Statistics
 from shapecheck.findings.codes import CODES
-from shapecheck.findings.coverage import Coverage
+from shapecheck.findings.coverage import Coverage, RunRecord
 from shapecheck.findings.finding import Finding, NamedShapes, Note, Span, Spot
 from shapecheck.project.results import Result
 from shapecheck.project.selection import matching
@@ -22,7 +22,10 @@ Reports = Callable[[str, str], bool]  # whether a code is selected for a file
 
 
 def merge_findings(
-    results: Mapping[str, Result], suppressions: Suppressions, reports: Reports
+    results: Mapping[str, Result],
+    suppressions: Suppressions,
+    reports: Reports,
+    unfollowed: Sequence[RunRecord] = (),
 ) -> list[Finding]:
     findings = [
         finding
@@ -31,9 +34,13 @@ def merge_findings(
         if not suppressions.hide(finding.code, path, _span_of(finding))
     ]
     findings += _of_failures(results, suppressions)
-    findings += _of_unchecked_runs(merge_coverage(results), suppressions)
+    findings += _of_unchecked_runs(merge_coverage(results, unfollowed), suppressions)
     for path, result in results.items():
-        if not result.problems and reports(codes.UNUSED_SUPPRESSION.number, path):
+        if (
+            result.is_whole
+            and not result.problems
+            and reports(codes.UNUSED_SUPPRESSION.number, path)
+        ):
             for suppression in suppressions.in_file(path):
                 findings += _if_unused(path, suppression, reports)
     return sorted((each for each in findings if reports(each.code, each.path)), key=_place)
@@ -49,9 +56,9 @@ def merge_shapes(results: Mapping[str, Result]) -> list[NamedShapes]:
     return sorted(merged.values(), key=lambda n: (n.path, n.cell or 0, n.line, n.span, n.assigned))
 
 
-def merge_coverage(results: Mapping[str, Result]) -> Coverage:
+def merge_coverage(results: Mapping[str, Result], unfollowed: Sequence[RunRecord] = ()) -> Coverage:
     each = [results[path].coverage for path in sorted(results)]
-    runs = tuple(run for coverage in each for run in coverage.runs)
+    runs = (*(run for coverage in each for run in coverage.runs), *unfollowed)
     return Coverage(runs, tuple(omitted for coverage in each for omitted in coverage.omissions))
 
 
@@ -78,7 +85,10 @@ def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> I
         result = results[entry]
         for failure in result.failures:
             frames = [site for site in failure.stack if site[0] in result.spans]
-            checked = [index for index, (path, _) in enumerate(frames) if path in results]
+            paths = [path for path, _ in frames]
+            checked = [
+                at for at, path in enumerate(paths) if path in results or path in result.reached
+            ]
             if not checked or (
                 failure.presumed and all(_succeeds(site, results) for site in frames)
             ):

@@ -11,7 +11,7 @@ from shapecheck.findings.codes import INTERNAL_ERROR
 from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.project.cache import Cache
-from shapecheck.project.files import Kind, Sources
+from shapecheck.project.files import Kind, Sources, digest_of
 from shapecheck.project.search import SearchSettings
 from shapecheck.readers.command import Command
 from shapecheck.syntax.errors import Problem
@@ -38,6 +38,8 @@ class Result(Struct):
     shapes: list[NamedShapes] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)
     coverage: Coverage = field(default_factory=Coverage)
+    reached: list[str] = field(default_factory=list)  # files not checked where findings may lie
+    is_whole: bool = True  # or else only its commands were run
     digests: dict[str, str] = field(default_factory=dict)
     probed: dict[str, Kind] = field(default_factory=dict)
 
@@ -56,6 +58,8 @@ class Task(Struct, frozen=True):
     shapes: Shapes
     results: Cache
     commands: tuple[Command, ...] = ()
+    only_commands: bool = False
+    is_hasty: bool = False
     read_data: bool = True
     thorough: bool = False
     lower_only: bool = False
@@ -75,10 +79,11 @@ class Task(Struct, frozen=True):
             self.results.store(self._slot(), self._stamp(sources), result)
 
     def _slot(self) -> str:
-        return f"result {self.shapes.value} {self.path}"
+        return f"result {self.shapes.value} {self.only_commands} {self.path}"
 
     def _stamp(self, sources: Sources) -> str:
-        options = self.commands, self.read_data, self.thorough
+        commands = digest_of(repr(self.commands)) if self.commands else ""
+        options = commands, self.is_hasty, self.read_data, self.thorough
         return f"{sources.digest(self.path)} {self.search!r} {options!r}"
 
 

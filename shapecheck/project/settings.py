@@ -39,6 +39,8 @@ class Settings:
     src: Sequence[str] = ()
     python: str | None = None
     baseline: str | None = None
+    commands: Sequence[str] = ()
+    find_commands: bool = True
     read_data: bool = True
     thorough: bool = False
     jobs: int | None = None
@@ -48,7 +50,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         selectors = [self.select, self.extend_select, self.ignore, *self.per_file_ignores.values()]
-        for value in (*selectors, self.exclude, self.extend_exclude, self.src):
+        for value in (*selectors, self.exclude, self.extend_exclude, self.src, self.commands):
             if isinstance(value, str):
                 raise SettingsError(f"expected a list, not the string {value!r}")
         for selector in (selector for group in selectors for selector in group):

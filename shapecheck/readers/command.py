@@ -27,9 +27,9 @@ class Command(Struct, frozen=True):
 
 
 class SkippedCommand(Struct, frozen=True):
-    """A command that is not checked. Without a `script`, it was not understood."""
+    """A command that could not be followed to its script."""
 
     text: str
     reason: str  # completes "it is not checked, as"
     place: Place | None = None
-    script: str | None = None
+    is_rest: bool = False  # it stands for all that follows a limit

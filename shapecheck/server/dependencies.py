@@ -1,23 +1,19 @@
 """Which changes on disk can alter a document's result."""
 
 # Paths are strings here, as an editor reports every file that a training run writes.
-# ruff: noqa: PTH118, PTH119, PTH120
+# ruff: noqa: PTH118, PTH120
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
 from shapecheck.project.checker import Checker
+from shapecheck.project.command_files import has_command_name
 from shapecheck.project.discovery import excludes
 from shapecheck.project.files import is_within, upwards
 from shapecheck.project.settings import Settings, SettingsError, resolved
 from shapecheck.reporting.hosted import FileResult
-
-_COMMAND_FILE = re.compile(
-    r".*\.(sh|bash|zsh|sbatch|slurm|md|markdown|mk)|(gnu)?makefile|launch\.json", re.IGNORECASE
-)
 
 
 class Change(NamedTuple):
@@ -55,7 +51,7 @@ class Dependencies:
     def _may_hold_commands(self, path: str) -> bool:
         return (
             self._settings is not None
-            and _COMMAND_FILE.fullmatch(os.path.basename(path)) is not None
+            and has_command_name(path)
             and is_within(path, resolved(self._settings))
             and not excludes(self._settings, path)
         )

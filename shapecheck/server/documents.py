@@ -144,7 +144,11 @@ class Documents:
     async def _check(self, document: Document) -> None:
         overlay = {each.buffer.path: each.buffer.content for each in self._open.values()}
         # The disk cache would only fill up with one text for each keystroke.
-        checker = Checker(overrides={} if document.is_untouched else {"cache": False})
+        checker = (
+            Checker()
+            if document.is_untouched
+            else Checker(overrides={"cache": False}, is_hasty=True)
+        )
         document.result = None
         document.changes_meanwhile.clear()
         try:

@@ -157,7 +157,7 @@ def _note_place(frame: Frame, action: Value) -> None:
     site, visible = frame.site, frame.visible
     if type(action) is Instance and site and visible:
         is_own = frame.run.loader.is_own(visible.module.source)
-        place = Place(site[0]) if is_own else None
+        place = Place(site[0], node=site[1]) if is_own else None
         frame.run.heap.write(action.cells, DEFAULT_PLACE, place)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck.certainty.assumptions import _hint, _usual
+from shapecheck.certainty.assumptions import DEFAULTS_BESIDE_REQUIRED
 from shapecheck.certainty.causes import Cause
 from shapecheck.findings.analysis import Place
 from shapecheck.interpreter.flow.conditions import settle
@@ -36,10 +36,6 @@ from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.readers.options import Grammar, RefusalError, Use, match
 from shapecheck.tensors.unknowns import Many, Unknown
 
-_usual("unset-variable", "an environment variable that the command does not set is unset")
-DEFAULTS_BESIDE_REQUIRED = _hint(
-    "defaults-beside-required", "a script that needs options keeps its other defaults"
-)
 _PARSER, _REMAINDER = "A...", "..."
 _EXTRAS = "_unrecognized_args"
 _NUMBERS = {CLASSES["int"]: int, CLASSES["float"]: float}

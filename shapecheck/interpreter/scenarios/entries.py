@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace as with_fields
 from functools import partial
 from typing import TypeVar
 
@@ -12,10 +13,11 @@ from msgspec.structs import replace
 
 from shapecheck.certainty.assumptions import CONTIGUOUS_ARGUMENT, HINTS, Assumption
 from shapecheck.findings.analysis import Analysis, Failure
-from shapecheck.findings.coverage import Coverage, Omission, RunRecord
+from shapecheck.findings.coverage import Coverage, Omission
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.scenarios.coverage import record_of, record_of_long_sweep
+from shapecheck.interpreter.scenarios.commands import CommandRuns
+from shapecheck.interpreter.scenarios.coverage import record_of_long_sweep
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.state.frame import Frame
@@ -58,21 +60,18 @@ class _Analysis:
         self, entry: SourceModule, loader: Loader, options: Options, refused: frozenset[Assumption]
     ) -> None:
         self.new_stage = partial(Stage, entry, loader, options)
-        self.commands: tuple[Command | None, ...] = options.commands or (None,)
         self.refused = refused
         self.recorder = Recorder(entry, options)
         self.used: set[Assumption] = set()
         self.failures: list[Failure] = []
-        self.runs: list[RunRecord] = []
+        self.runs = CommandRuns(entry, loader, options)
         self.omissions: list[Omission] = []
         self._strict_stages: dict[frozenset[Assumption], Stage] = {}
 
     def result(self) -> Analysis:
-        first, *others = self.commands
-        stage = self._run_top_level(first)
-        for command in others:
-            stage.run.exploration.visited |= self._run_top_level(command).run.exploration.visited
-        self._explore(stage)
+        stage = self.runs.run_all(self._run_top_level)
+        if not stage.run.options.only_commands:
+            self._explore(stage)
         recorder = self.recorder
         failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
         return Analysis(
@@ -80,7 +79,7 @@ class _Analysis:
             sorted(recorder.succeeded),
             recorder.bindings(),
             recorder.statistics(),
-            Coverage(tuple(self.runs), tuple(self.omissions)),
+            Coverage(tuple(self.runs.records), tuple(self.omissions)),
         )
 
     def _run_top_level(self, command: Command | None) -> Stage:
@@ -94,7 +93,8 @@ class _Analysis:
             return self._run_sweep(stage)
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
-        self.runs += filter(None, [record_of(stage.run)])
+        errors = {(each.code, each.stack) for each in self.failures if each.severity == "error"}
+        trial = with_fields(trial, suspects=[s for s in trial.suspects if s.identity not in errors])
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
 

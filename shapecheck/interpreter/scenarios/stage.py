@@ -12,7 +12,7 @@ from shapecheck.interpreter import budgets, models
 from shapecheck.interpreter.flow.paths import DEAD
 from shapecheck.interpreter.imports import members, modules, registries
 from shapecheck.interpreter.language import functions, statements
-from shapecheck.interpreter.objects import forgetting
+from shapecheck.interpreter.objects import calls, forgetting
 from shapecheck.interpreter.scenarios.origins import Caller
 from shapecheck.interpreter.scenarios.queue import Origin, Scenario
 from shapecheck.interpreter.state.budget import OutOfBudgetError
@@ -98,18 +98,23 @@ class Stage:
         run, module, budget = self.run, self.module, self.run.budget
         progress = run.progress
         module.is_lazy = False
-        module.cells["__name__"] = "__main__"
+        function = run.command.function if run.command else None
+        module.cells["__name__"] = run.entry.name if function else "__main__"
         frame = modules.top_frame(run, module)
         frame.is_entry = True
         scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
         budget.steps = budgets.STEPS_FOR_PACKAGE
-        if not run.entry.is_package:
+        if run.command or not run.entry.is_package:
             budget.steps = budgets.STEPS_BEFORE_TENSORS * scale
             budget.reserve = budgets.STEPS_FOR_TOP_LEVEL * scale - budget.steps
-        for statement in run.entry.tree.body:
+        granted = budget.steps + budget.reserve + budget.for_imports
+        for statement in (*run.entry.tree.body, *filter(None, [function])):
             budget.steps = max(budget.steps, budgets.STEPS_AFTER_OVERRUN)
             try:
-                if statements.execute(frame, [statement]) is DEAD:
+                if isinstance(statement, str):  # what a console script calls
+                    frame.node = None
+                    calls.call(frame, modules.read_global(frame, statement), [], {})
+                elif statements.execute(frame, [statement]) is DEAD:
                     run.verdicts.is_muted = True
             except RaisedError as raised:
                 if raised.value is not CLASSES["SystemExit"] and not run.verdicts.is_muted:
@@ -117,13 +122,14 @@ class Stage:
                 run.verdicts.is_muted = True  # the rest cannot be reached, but still defines things
             except (OutOfBudgetError, RecursionError):
                 self.is_cut_short = True
-                frame.node = frame.node or statement
+                frame.node = frame.node or (None if isinstance(statement, str) else statement)
                 overrun = loss_here(
                     frame, Cause.BUDGET, "the budget of steps ran out in this statement"
                 )
                 progress.stopped_by = progress.stopped_by or overrun
                 _forget_globals(run, module)
             run.heap.trail.clear()
+        self.spent = max(granted - budget.steps - budget.reserve - budget.for_imports, 0)
         run.verdicts.is_muted = False
 
 

@@ -103,6 +103,8 @@ class Loader(Protocol):
 @dataclass(frozen=True)
 class Options:
     commands: tuple[Command, ...] = ()  # each is a run of the entry file; with none it runs bare
+    only_commands: bool = False  # what they leave uncalled is not tried
+    is_hasty: bool = False  # an editor waits, so few commands are run
     read_data: bool = True
     thorough: bool = False
     hints: bool = False  # whether the shapes that are recorded may rest on them

@@ -1,0 +1,91 @@
+"""Running a script with each of its commands, as far as the budget goes."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from shapecheck.certainty.assumptions import HINTS
+from shapecheck.certainty.causes import ADVICE, Cause
+from shapecheck.findings.analysis import Place
+from shapecheck.findings.coverage import Lost, RunRecord
+from shapecheck.interpreter import budgets
+from shapecheck.interpreter.scenarios.coverage import record_of
+from shapecheck.interpreter.scenarios.stage import Stage
+from shapecheck.interpreter.scenarios.sweeps import LEAST_GROUP, Group, groups_of
+from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
+from shapecheck.readers.command import Command
+
+
+class CommandRuns:
+    def __init__(self, entry: SourceModule, loader: Loader, options: Options) -> None:
+        self.entry = entry
+        self.loader = loader
+        self.options = options
+        self.records: list[RunRecord] = []
+        self._runs = 0
+        self._steps = 0
+
+    def run_all(self, run: Callable[[Command | None], Stage]) -> Stage:
+        """The first stage, which also knows the functions that the others have called."""
+        pending = deque(groups_of(self.options.commands))
+        if not pending:
+            stage = run(None)
+            self.records += filter(None, [record_of(stage.run)])
+            return stage
+        first = None
+        while pending and (first is None or self._may_go_on()):
+            group = pending.popleft()
+            stage = self._charged(run(group.commands[0]))
+            first = first or stage
+            first.run.exploration.visited |= stage.run.exploration.visited
+            is_one_run = self._is_one_run(group)
+            covered = group.commands if is_one_run else group.commands[:1]
+            if record := record_of(stage.run):
+                self.records += (replace(record, command=each.text) for each in covered)
+            pending += (Group([each]) for each in group.commands[len(covered) :])
+        self.records += (self._left_out(each) for group in pending for each in group.commands)
+        assert first is not None
+        return first
+
+    def _may_go_on(self) -> bool:
+        if self.options.thorough:
+            return True
+        if self.options.is_hasty:
+            return self._steps < budgets.STEPS_FOR_COMMANDS_IN_HASTE
+        return self._runs < budgets.LEAST_COMMANDS or self._steps < budgets.STEPS_FOR_COMMANDS
+
+    def _charged(self, stage: Stage) -> Stage:
+        self._runs += 1
+        self._steps += stage.spent + budgets.STEPS_PER_COMMAND
+        return stage
+
+    def _is_one_run(self, group: Group) -> bool:
+        """Whether the words in which the commands differ can be unknown, with nothing lost."""
+        if len(group.commands) < LEAST_GROUP or self.options.is_hasty:
+            return False
+        return self._observed(group.commands[0]) == self._observed(group.blurred)
+
+    def _observed(self, command: Command) -> object:
+        options = with_fields(self.options, record_shapes=True, record_imports=True)
+        stage = Stage(self.entry, self.loader, options, command, HINTS)
+        suspects = {suspect.identity for suspect in stage.run_top_level().suspects}
+        run, record = self._charged(stage).run, record_of(stage.run)
+        shapes = {binding.site: set(binding.shapes) for binding in run.recorder.bindings()}
+        reach = record and (record.loss, [lost.node for lost in record.lost])
+        return shapes, run.recorder.succeeded, suspects, reach
+
+    def _left_out(self, command: Command) -> RunRecord:
+        place = command.place or Place(self.entry.path)
+        lost = Lost(
+            path=place.path,
+            line=place.line,
+            column=place.column,
+            cause=Cause.BUDGET,
+            detail="the command is left out, since its script has too many",
+            advice=ADVICE[Cause.BUDGET],
+        )
+        return RunRecord(path=self.entry.path, command=command.text, loss="unchecked", lost=(lost,))
