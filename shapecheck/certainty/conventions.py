@@ -20,7 +20,6 @@ _SIZE = re.compile(
 )
 _TRAINS = re.compile(r"(\w*_)?(fit|train|learn|optimize|main|run|launch|spawn|cli)", re.I)
 _OBJECTIVE = re.compile(r"_loss|cross_entropy|kl_div")
-_WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
@@ -33,10 +32,6 @@ def fills_weights(function: str) -> bool:
 
 def only_reports(function: str) -> bool:
     return _REPORTS.match(function) is not None
-
-
-def is_width(name: str) -> bool:
-    return _WIDTH.search(name) is not None
 
 
 def keeps_shape(layer: str) -> bool:

@@ -15,11 +15,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from shapecheck.certainty import assumptions, conventions
 from shapecheck.rules.registry import Check
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind
 from shapecheck.tensors.facts import resolve
-from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Poly, opaque
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
@@ -127,17 +125,11 @@ def _variadic_converter(hint: Any) -> Converter:
         if len(values) == 1 and not takes_anything:
             if isinstance(values[0], tuple | list | range):
                 return convert_all(values[0], guesses)
-            if isinstance(values[0], Unknown) and not _is_one_size(values[0]):
-                raise UndecidedError
+            if isinstance(values[0], Unknown) and not values[0].is_number:
+                raise UndecidedError  # a lone argument may be a whole shape
         return convert_all(values, guesses)
 
     return convert
-
-
-def _is_one_size(value: Unknown) -> bool:
-    """A lone argument may be a whole shape, unless it is a number or is named as one width."""
-    is_named = value.from_caller and conventions.is_width(value.name or "")
-    return value.is_number or (is_named and assume(assumptions.WIDTH_IS_NUMBER))
 
 
 def _sequence_converter(element: Any) -> Converter:

@@ -35,7 +35,7 @@ def report_tripped(frame: Frame, test: nodes.Expression) -> None:
     leaves = {source_text(leaf): leaf for leaf in _leaves(test)}
     names = {queries.last_name(part) or "" for part in queries.walk(test)}
     reads_shape = not names.isdisjoint(_OF_TENSORS)
-    if run.presumed and frame.is_entry and not reads_shape:
+    if run.presumed and (frame.guards or (frame.is_entry and not reads_shape)):
         return  # it refuses arguments that nobody passed
     divides = any(type(p) is nodes.Binary and p.operator == "%" for p in queries.walk(test))
     if not (reads_shape or divides or any(map(conventions.is_size, names))):

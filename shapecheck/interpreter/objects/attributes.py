@@ -81,7 +81,7 @@ def find(frame: Frame, owner: Value, name: str) -> Value:
         return _of_instance(frame, owner, name)
     if kind is Tensor:
         return tensor_calls.attribute_of(frame, owner, name)
-    if kind is External or kind is ModuleValue:
+    if kind is ModuleValue or (kind is External and not unproven.may_be_tensor(frame, owner, name)):
         return frame.run.evaluator.member_of(frame, owner, name)
     if kind is ClassValue:
         return _of_class(frame, owner, name)

@@ -6,7 +6,7 @@ from shapecheck.certainty import assumptions
 from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
-from shapecheck.interpreter.values import Derived, Keywords, Value, queries
+from shapecheck.interpreter.values import Derived, External, Keywords, Value, queries
 from shapecheck.rules.registry import all_rules
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.tensor import Tensor, tensor_behind
@@ -36,6 +36,7 @@ ARRAY_METHODS = frozenset(
         "trace transpose var view"
     ).split()
 )
+_TELLING = TORCH_ONLY_METHODS | SHARED_ATTRIBUTES | {"reshape", "view"}
 TORCH_KEYWORDS = frozenset({"dim", "keepdim", "start_dim"})
 # Containers, batches and modules have these too.
 COMMON_METHODS = frozenset(
@@ -44,6 +45,11 @@ COMMON_METHODS = frozenset(
         "unique values"
     ).split()
 )
+
+
+def may_be_tensor(frame: Frame, value: External, attribute: str) -> bool:
+    """Whether what a library returned is being used as tensors are."""
+    return value.is_result and (attribute in _TELLING or value in frame.run.narrowed)
 
 
 def attribute_of(frame: Frame, owner: Unknown, name: str) -> Value:

@@ -1,0 +1,118 @@
+"""What the checker says about the runs that it could not follow."""
+
+import json
+
+import pytest
+
+from shapecheck.cli import main
+
+TRAINING = """\
+import pickle
+import matplotlib.pyplot as plt
+import torch
+import torch.nn.functional as F
+{setup}
+model = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(4, 3))
+plt.plot(x)
+for epoch in range(5):
+    loss = F.cross_entropy(model(x.float()).view(-1, 3), torch.zeros(8).long())
+    loss.backward()
+"""
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(source, *flags):
+        (tmp_path / "train.py").write_text(source)
+        status = main(["--no-cache", *flags])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def records(check, source, *flags):
+    status, out, _ = check(source, "--coverage", "--format", "json", *flags)
+    assert status == 0
+    return json.loads(out)
+
+
+def test_a_followed_run_is_checked(check):
+    source = TRAINING.format(setup="x = torch.ones(8, 2, 2)")
+    assert records(check, source) == [
+        {"path": "train.py", "command": None, "loss": "checked", "lost": [], "scenarios": []}
+    ]
+    assert check(source)[2] == "No findings. 1 of 1 run was checked as far as its loss.\n"
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause", "words"),
+    [
+        ("x = pickle.loads(b'')[0]", "unfollowed-call", "pickle.loads"),
+        ("import absent; x = absent.load().data", "missing-library", "absent"),
+        ("import absent; x = absent.load().view(8, -1)", "missing-library", "absent"),
+    ],
+)
+def test_the_first_cause_is_named_and_no_victim(check, setup, cause, words):
+    [run] = records(check, TRAINING.format(setup=setup))
+    [lost] = run["lost"]
+    assert (run["loss"], lost["line"], lost["cause"]) == ("unchecked", 5, cause)
+    assert words in lost["message"]
+
+
+def test_sizes_that_the_code_fixes_again_are_not_lost(check):
+    [run] = records(check, TRAINING.format(setup="x = pickle.loads(b'').view(8, 2, 2)"))
+    assert run["loss"] == "checked"
+
+
+def test_the_summary_says_where_and_what_to_do(check):
+    status, _, summary = check(TRAINING.format(setup="x = pickle.loads(b'')"))
+    assert status == 0
+    assert "0 of 1 run" in summary
+    assert "train.py: shapes are lost at train.py:5, as `pickle.loads` is not followed" in summary
+    assert "# shapecheck: x (" in summary
+
+
+def test_an_unchecked_run_is_a_finding_on_request(check):
+    source = TRAINING.format(setup="x = pickle.loads(b'')")
+    status, out, _ = check(source, "--extend-select", "unchecked-run", "--format", "concise")
+    assert (status, out.split()[:2]) == (1, ["train.py:5:5:", "SHP006"])
+
+
+def test_a_muted_loss_is_not_checked(check):
+    source = "import torch\ntry:\n    torch.ones(2).sum().backward()\nexcept Exception:\n    pass\n"
+    [run] = records(check, source)
+    assert (run["loss"], run["lost"][0]["cause"]) == ("unchecked", "muted")
+
+
+def test_training_in_a_missing_library_is_not_checked(check):
+    source = "import absent, torch\nabsent.Trainer().fit(torch.nn.Linear(2, 2))\n"
+    [run] = records(check, source)
+    assert (run["loss"], run["lost"][0]["cause"]) == ("unchecked", "missing-library")
+
+
+def test_a_script_without_training_and_a_module(check):
+    assert [run["loss"] for run in records(check, "import torch\nprint(torch.ones(2))")] == ["none"]
+    assert records(check, "import torch\ndef f(x):\n    return x.unsqueeze(0)") == []
+
+
+def test_scenarios_that_a_budget_stops_are_listed_and_thorough_tries_them(check):
+    source = (
+        "import torch\nfrom torch import nn\n"
+        "def deep(width, **options):\n"
+        "    layers = [nn.Linear(2, 2) for _ in range(1000)]\n"
+        "    return nn.Sequential(*layers)(torch.ones(width))\n"
+        "def first(**options):\n    return deep(2, **options)\n"
+        "def second(**options):\n    return deep(3, **options)\n"
+    )
+    [record] = records(check, source)
+    states = {scenario["name"]: scenario["state"] for scenario in record["scenarios"]}
+    assert (states["first"], states["second"]) == ("shortened", "skipped")
+    assert (check(source)[0], check(source, "--thorough")[0]) == (0, 1)
+
+
+def test_a_guarded_raise_is_reported_at_its_test(check):
+    source = "import torch\nx = torch.ones(2, 1)\nif x.shape[1] != 3:\n    raise ValueError\n"
+    out = check(source, "--format", "concise")[1]
+    assert out == "train.py:3:4: SHP803 this check fails, as `x.shape[1]` is 1\n"
