@@ -34,6 +34,7 @@ PLURAL_SIZES = _usual("plural-sizes", "the sizes that a caller chooses are at le
 CONTIGUOUS_ARGUMENT = _usual("contiguous-argument", "the caller passes a contiguous tensor")
 BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent layer is batched")
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
+WIDTH_IS_NUMBER = _usual("width-is-number", "a width that a caller passes is one number")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
 
 # What a run is given.

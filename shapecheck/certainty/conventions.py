@@ -20,6 +20,7 @@ _SIZE = re.compile(
 )
 _TRAINS = re.compile(r"(\w*_)?(fit|train|learn|optimize|main|run|launch|spawn|cli)", re.I)
 _OBJECTIVE = re.compile(r"_loss|cross_entropy|kl_div")
+_WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
@@ -64,3 +65,7 @@ def may_train(function: str) -> bool:
 @cache
 def is_objective(operator: str) -> bool:
     return operator.startswith("torch.") and _OBJECTIVE.search(operator) is not None
+
+
+def is_width(name: str) -> bool:
+    return _WIDTH.search(name) is not None

@@ -40,6 +40,10 @@ class Scope:
         """What the user's code calls this operand."""
         return None
 
+    def name_of_size(self, symbol: Symbol) -> str | None:
+        """How the user's code could spell a size that it never named."""
+        return None
+
     @property
     def default_dtype(self) -> DType:
         dtype: DType = self.known.get(DType, FLOAT32)

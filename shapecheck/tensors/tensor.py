@@ -20,7 +20,7 @@ from shapecheck.tensors.layout import (
     row_major,
 )
 from shapecheck.tensors.scope import scope
-from shapecheck.tensors.sizes import Poly, Size, Source, product
+from shapecheck.tensors.sizes import Poly, Size, Source, product, symbols_in
 from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
 
 Dims = tuple[Size | Lead, ...]
@@ -201,12 +201,27 @@ def tensor_behind(value: Unknown) -> Tensor:
     return value.tensor
 
 
-def show_size(size: Size | Lead) -> str:
+def spell_size(size: Size | Lead) -> str:
     """A size in the user's own names, or as the constant that it has been found to be."""
     if not isinstance(size, Poly):
         return str(size)
     resolved = resolve(size)
     return str(resolved if isinstance(resolved, int) or "?" in str(size) else size)
+
+
+def show_size(size: Size | Lead) -> str:
+    """For messages, where a nameless size is called after a tensor that has it."""
+    text = spell_size(size)
+    if "?" not in text or not isinstance(size, Poly):
+        return text
+    resolved = resolve(size)
+    nameless = [part for part in symbols_in(resolved) if part.name is None]
+    for part in nameless:
+        part.name = scope().name_of_size(part)
+    text = str(resolved)
+    for part in nameless:
+        part.name = None
+    return text
 
 
 def show_dims(dims: Sequence[Size | Lead]) -> str:

@@ -1,3 +1,6 @@
+import torch
+
+
 def masked(x, mask):
     batch, length, width = x.shape
     hidden = x.relu() * mask

@@ -61,8 +61,9 @@ def _ntuple(frame: Frame, value: Value, count: Value) -> Value:
         return value if type(value) is str else iteration.items_of(frame, value)
     if type(value) is Choice and not is_number(value):
         return paths.split(frame, value, lambda arm: _ntuple(frame, arm, count))
+    guess = assumptions.WIDTH_IS_NUMBER if count == 1 else assumptions.SQUARE_KERNEL
     if isinstance(value, Unknown) and not (
-        value.is_number or (value.from_caller and frame.run.assume(assumptions.SQUARE_KERNEL))
+        value.is_number or (value.from_caller and frame.run.assume(guess))
     ):
         return tuple(frame.run.derive("side", value, place) for place in range(count))
     return (value,) * count

@@ -20,6 +20,7 @@ from shapecheck.interpreter.values import (
     SIZE_ARITHMETIC,
     Choice,
     ClassValue,
+    Derived,
     DictValue,
     External,
     Instance,
@@ -28,8 +29,10 @@ from shapecheck.interpreter.values import (
     Operator,
     Value,
     is_constant,
+    is_integer,
 )
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.sizes import Poly, product
 from shapecheck.tensors.tensor import Tensor, TorchSize, tensor_behind
@@ -69,6 +72,18 @@ def unary(frame: Frame, symbol: str, operand: Value) -> Value:
 
 
 def binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
+    result = _binary(frame, symbol, left, right)
+    if type(result) is float or (type(result) is Derived and result.kind is Kind.FLOAT):
+        divisions = frame.run.verdicts.divisions
+        earlier = divisions.get(id(left)) or divisions.get(id(right))
+        if symbol == "/" and is_integer(left) and is_integer(right) and (site := frame.site):
+            divisions[id(result)] = result, site
+        elif earlier is not None:
+            divisions[id(result)] = result, earlier[1]
+    return result
+
+
+def _binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if type(left) in _NUMBERS and type(right) in _NUMBERS:
         return _numbers(frame, symbol, left, right)
     run = frame.run

@@ -96,6 +96,7 @@ class Suspect(NamedTuple):
     may_run: bool  # the line may well run, and is wrong all the same
     assumed: int = 0  # how many of those conditions are only taken to hold sometimes
     untrusted: int = 0  # and how many may rule these very values out
+    mistake: object = None  # the same for failures that one change would mend
 
     @property
     def identity(self) -> tuple[str, tuple[Site, ...]]:
@@ -107,6 +108,8 @@ class Verdicts:
     failures: list[Suspect] = field(default_factory=list)
     hazards: int = 0  # counts the places where an exception may have been raised
     handlers: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
+    # By id, each float that came of dividing integers, which is kept alive, and that division.
+    divisions: dict[int, tuple[Value, Site]] = field(default_factory=dict)
     unread_managers: int = 0  # of the `with` statements in progress
     is_muted: bool = False
     awaited: set[Any] | None = None  # in a rerun, the failures that have not been repeated yet

@@ -12,7 +12,7 @@ from shapecheck.interpreter.values.sources import Options, SourceModule
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import is_usually_strided
 from shapecheck.tensors.sizes import Size, symbols_in
-from shapecheck.tensors.tensor import Tensor, show_size
+from shapecheck.tensors.tensor import Tensor, spell_size
 
 MAX_SHAPES_PER_NAME = 64
 
@@ -94,5 +94,5 @@ def describe(tensor: Tensor) -> ShapeInfo:
 
 
 def _shown(sizes: Sequence[Size]) -> tuple[int | str | None, ...]:
-    texts = map(show_size, sizes)
+    texts = map(spell_size, sizes)
     return tuple(int(text) if text.isdigit() else None if "?" in text else text for text in texts)

@@ -31,7 +31,7 @@ from shapecheck.interpreter.values import (
     Role,
     Value,
 )
-from shapecheck.interpreter.values.naming import name_in_frame
+from shapecheck.interpreter.values.naming import name_in_frame, size_in_frames
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
 from shapecheck.readers.command import Command
 from shapecheck.syntax import nodes
@@ -107,6 +107,9 @@ class Run(Scope):
     def name_of(self, tensor: object) -> str | None:
         frame = self.frame and self.frame.visible
         return name_in_frame(frame, tensor) if frame else None
+
+    def name_of_size(self, symbol: Symbol) -> str | None:
+        return size_in_frames(self.frame, symbol) if self.frame else None
 
     def force(self, lazy: Lazy) -> Value:
         if lazy.compute is not None:

@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 
 from shapecheck.interpreter.values import Derived, Instance, ListValue, Value
 from shapecheck.syntax import nodes
-from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.facts import resolve
+from shapecheck.tensors.sizes import Poly, Symbol
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
 if TYPE_CHECKING:
     from shapecheck.interpreter.state.frame import Frame
@@ -57,6 +60,28 @@ def name_in_frame(frame: Frame, tensor: object) -> str | None:
             if text != "..." and len(text) <= MAX_NAME_LENGTH and text.isprintable():
                 return text
     return next((name for name, value in _reachable(frame) if is_it(value)), None)
+
+
+def size_in_frames(frame: Frame, symbol: Symbol) -> str | None:
+    """An axis of a variable that has this size. Arguments count as they came in."""
+    for outer in frame.chain():
+        if outer.module.source.is_prelude:
+            continue
+        names = [each.name for each in outer.function.node.parameters] if outer.function else []
+        arguments = zip(names, outer.arguments, strict=False) if _are_in_order(outer) else ()
+        for name, value in (*arguments, *outer.cells.items()):
+            held = value.tensor if isinstance(value, Unknown) else value
+            dims = held.dims if type(held) is Tensor else ()
+            for axis, size in enumerate(dims):
+                if type(size) is Poly and getattr(resolve(size), "symbol", None) is symbol:
+                    return f"{name}.size({axis - len(dims) * isinstance(dims[0], Lead)})"
+    return None
+
+
+def _are_in_order(frame: Frame) -> bool:
+    """Whether the call passed its arguments by position."""
+    call = frame.caller.node if frame.caller else None
+    return frame.is_entry or (type(call) is nodes.Call and not call.keywords)
 
 
 def _operand_text(node: nodes.Node) -> str:

@@ -60,11 +60,15 @@ def report(
         details.append(f"it fails, for example, with {sizes}")
     if REMARK in run.known:
         details.append(run.known[REMARK])
+    notes = [pair for pair in _origins(violation, operands) if pair[0] != stack[-1]]
+    mistake: object = _division_behind(frame, violation, operands)
+    if isinstance(mistake, tuple):
+        notes.append((mistake, "this `/` gives a float"))
     failure = Failure(
         code=violation.code.number,
         message=violation.message,
         stack=stack,
-        notes=tuple(pair for pair in _origins(violation, operands) if pair[0] != stack[-1]),
+        notes=tuple(notes),
         details=tuple(details),
         help=violation.help,
         presumed=run.presumed and violation.code not in WRONG_EVEN_IF_IT_RUNS,
@@ -72,7 +76,8 @@ def report(
         replay=example.expression if example else None,
     )
     assumed, untrusted = sum(g.is_assumed for g in guards), sum(not g.trusted for g in guards)
-    verdicts.failures.append(Suspect(failure, len(guards), may_run, assumed, untrusted))
+    mistake = mistake or _misfit_of(violation, operands)
+    verdicts.failures.append(Suspect(failure, len(guards), may_run, assumed, untrusted, mistake))
     if verdicts.awaited and not guards:
         verdicts.awaited.discard((failure.code, stack))
         if not verdicts.awaited:
@@ -91,6 +96,20 @@ def report_warnings(frame: Frame, call: Call | None) -> None:
     for warning in warnings:
         if isinstance(warning, ViolationError):
             report(frame, warning, call, may_run=True)
+
+
+def _division_behind(frame: Frame, violation: ViolationError, operands: list[Any]) -> Site | None:
+    divisions = frame.run.verdicts.divisions if violation.code is codes.INVALID_ARGUMENT else {}
+    parts = (p for each in operands for p in (each if type(each) in (tuple, list) else [each]))
+    return next((divisions[id(part)][1] for part in parts if id(part) in divisions), None)
+
+
+def _misfit_of(violation: ViolationError, operands: list[Any]) -> object:
+    """One tensor is fed to several layers that are built alike, as queries and keys are."""
+    tensors = _tensors_among(operands)
+    if len(tensors) < 2 or not all(tensor.is_registered for tensor in tensors[1:]):
+        return None
+    return violation.code, tensors[0], tensors[1].dims
 
 
 def _exception_of(violation: ViolationError, call: Call | None) -> str | None:

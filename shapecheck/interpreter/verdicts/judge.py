@@ -43,7 +43,7 @@ class Terms:
 
 
 def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator[Failure]:
-    suspects = _surest(trial.suspects)
+    suspects = _one_for_each_mistake(_surest(trial.suspects))
     awaited = frozenset(suspects)
 
     @cache
@@ -86,6 +86,13 @@ def _surest(suspects: Sequence[Suspect]) -> dict[Identity, Suspect]:
         if not suspect.untrusted and not _is_as_sure(found, suspect):
             found[suspect.identity] = suspect
     return found
+
+
+def _one_for_each_mistake(suspects: dict[Identity, Suspect]) -> dict[Identity, Suspect]:
+    first: dict[object, Suspect] = {}
+    for suspect in sorted(suspects.values(), key=lambda suspect: suspect.assumed):
+        first.setdefault(suspect.mistake or suspect.identity, suspect)
+    return {suspect.identity: suspect for suspect in first.values()}
 
 
 def _is_as_sure(found: dict[Identity, Suspect], suspect: Suspect) -> bool:

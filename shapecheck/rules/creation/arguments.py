@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapecheck.certainty import conventions
+from shapecheck.certainty.assumptions import WIDTH_IS_NUMBER
 from shapecheck.findings import codes
 from shapecheck.rules.require import refuse, require
 from shapecheck.tensors import dtypes
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.facts import at_most
-from shapecheck.tensors.scope import scope
+from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, show_size
 from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
@@ -102,7 +104,8 @@ def spread_dims(sizes: Sequence[object]) -> Dims:
 
 def is_one_size(value: object) -> bool:
     if isinstance(value, Unknown):
-        return value.is_number
+        is_named = value.from_caller and conventions.is_width(value.name or "")
+        return value.is_number or (is_named and assume(WIDTH_IS_NUMBER))
     if isinstance(value, Tensor):
         return value.rank == 0
     return isinstance(value, int | float | Poly | Many)
