@@ -52,6 +52,7 @@ NAMED_DEVICE = _usual("named-device", "a value named `device` is a device")
 REPORTING_CALL = _usual("reporting-call", "a call that logs, plots or saves changes nothing")
 PLAIN_INITIALIZER = _usual("plain-initializer", "a call that fills weights changes no layer")
 PLAIN_MANAGER = _usual("plain-manager", "a context manager that is not read lets errors through")
+WATCHING_CALLBACK = _usual("watching-callback", "a trainer's unread callback changes no layer")
 PLAIN_DECORATOR = _usual("plain-decorator", "a library's class decorator returns its class")
 
 SHAPE_KEEPING_LAYER = _hint(

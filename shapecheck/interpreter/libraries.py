@@ -33,9 +33,33 @@ _SHAPELESS = (
     "sklearn sympy tensorboard tensorboardX tensorflow urllib3 visdom wandb"
 )
 
+_LIGHTNING_PACKAGES = (
+    "lightning lightning.pytorch lightning.fabric pytorch_lightning lightning_fabric"
+)
+_LIGHTNING_MODULES = (
+    ". .callbacks .callbacks.base .callbacks.callback .cli .core .core.datamodule .core.lightning "
+    ".core.mixins .core.module .fabric .trainer .trainer.trainer .utilities .utilities.distributed "
+    ".utilities.parsing .utilities.rank_zero"
+)
+_LIGHTNING_SPELLINGS = {
+    package + module.rstrip(".")
+    for package in _LIGHTNING_PACKAGES.split()
+    for module in _LIGHTNING_MODULES.split()
+} - {"lightning"}
+_TRAINER_MODULES = (
+    "data.data_collator hf_argparser trainer trainer_callback trainer_seq2seq training_args "
+    "training_args_seq2seq"
+)
+_TRAINER_NAMES = (
+    "DataCollatorForLanguageModeling DataCollatorForSeq2Seq DataCollatorForTokenClassification "
+    "DataCollatorWithPadding DefaultDataCollator EarlyStoppingCallback HfArgumentParser "
+    "Seq2SeqTrainer Seq2SeqTrainingArguments Trainer TrainerCallback TrainingArguments "
+    "default_data_collator"
+)
+
 LIBRARIES = (
     Library(_SHAPELESS),  # long to read, and their source fixes no shape; a later entry prevails
-    Library("_shapecheck _environment"),
+    Library("_shapecheck _environment _training"),
     Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
     Library(" ".join(_CHANGING_MODULES)),
     Library("typing_extensions", {"typing_extensions": "typing"}),
@@ -50,6 +74,9 @@ LIBRARIES = (
             "torch.nn.parallel": "torch.nn",
             "torch.nn.parallel.data_parallel": "torch.nn",
             "torch.nn.parallel.distributed": "torch.nn",
+            "torch.distributed.nn.functional": "torch.distributed.nn",
+            "torch.distributed._composable.fsdp": "torch.distributed.fsdp",
+            "torch.distributed.fsdp.fully_sharded_data_parallel": "torch.distributed.fsdp",
             "torch.utils.data.dataloader": "torch.utils.data",
             "torch.utils.data.dataset": "torch.utils.data",
             **{f"torch.nn.modules.{name}": "torch.nn" for name in _LAYER_MODULES.split()},
@@ -76,6 +103,21 @@ LIBRARIES = (
         {"mmengine.config": "mmengine", "mmcv": "mmengine"},
     ),
     Library("rootutils pyrootutils", {"pyrootutils": "rootutils"}),
+    Library(
+        "lightning pytorch_lightning lightning_fabric",
+        dict.fromkeys(_LIGHTNING_SPELLINGS, "lightning"),
+        only_reads=True,
+    ),
+    Library("torchmetrics lightning_utilities", only_reads=True),
+    Library(
+        "accelerate", {"accelerate.accelerator": "accelerate", "accelerate.state": "accelerate"}
+    ),
+    Library("accelerate.logging accelerate.Accelerator", only_reads=True),
+    Library(
+        " ".join(f"transformers.{name}" for name in f"{_TRAINER_MODULES} {_TRAINER_NAMES}".split()),
+        {f"transformers.{name}": "transformers" for name in _TRAINER_MODULES.split()},
+        only_reads=True,
+    ),
     Library("tqdm", only_reads=True),
     Library("matplotlib", only_reads=True),
 )

@@ -1,0 +1,102 @@
+"""Walks over the nested tensors that a framework hands from a loader to a step."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from shapecheck.interpreter.flow import paths
+from shapecheck.interpreter.flow.conditions import across, settle
+from shapecheck.interpreter.flow.joins import any_of
+from shapecheck.interpreter.models.layers import is_layer
+from shapecheck.interpreter.objects import calls
+from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.values import (
+    MISSING,
+    Choice,
+    DictValue,
+    Instance,
+    ListValue,
+    Value,
+    has_runs,
+    payload_of,
+)
+from shapecheck.interpreter.values.table import native
+from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Many, Unknown
+
+MAX_NESTING = 6
+
+
+@native("_shapecheck.map_tensors")
+def _map_tensors(frame: Frame, value: Value, function: Value, depth: int = 0) -> Value:
+    """A copy of a batch, with a function applied to its tensors. What is unknown stays as it is."""
+    run, value = frame.run, settle(frame.run, value)
+
+    def inner(part: Value) -> Value:
+        if isinstance(part, Many):
+            return Many(any_of(run, [inner(part.element())]), part.conditional)
+        return _map_tensors(frame, part, function, depth + 1)
+
+    run.budget.spend(1)
+    if type(value) is Tensor and not value.is_numpy:
+        return calls.call(frame, function, [value], {})
+    if depth > MAX_NESTING:
+        return Unknown()
+    if type(value) is Choice:
+        return paths.split(frame, value, inner)
+    if type(value) is tuple:
+        return tuple(map(inner, value))
+    if type(value) is ListValue and not value.is_iterator:
+        return run.heap.new_list(tuple(map(inner, value.items)))
+    if type(value) is DictValue and not value.is_set:
+        return run.heap.new_dict({key: inner(item) for key, item in value.cells.items()})
+    if type(value) is Instance and _holds_a_batch(value):
+        cells = run.heap.new_cells(value.cells.role, {k: inner(v) for k, v in value.cells.items()})
+        return dataclasses.replace(value, cells=cells, payload=inner(value.payload))
+    return value
+
+
+def _holds_a_batch(value: Instance) -> bool:
+    signs = ("__dataclass_fields__", "keys", "to")
+    is_container = any(value.cls.lookup(name) is not MISSING for name in signs)
+    return not is_layer(value) and (is_container or value.payload is not None)
+
+
+@native("_shapecheck.loss_in")
+def _loss_in(frame: Frame, output: Value) -> Value:
+    """A step gives its loss, or a dict that has it. Asking an unknown which would fork the run."""
+
+    def pick(arm: Value) -> Value:
+        table = payload_of(arm)
+        if type(table) is DictValue:
+            return table.cells.get("loss", Unknown())
+        return Unknown() if arm is None else arm
+
+    return across(frame.run, output, pick)
+
+
+@native("_shapecheck.some_row")
+def _some_row(frame: Frame, rows: Value) -> Value:
+    """A copy of any one item of a list, with what all of them share."""
+    items = rows.items if type(rows) is ListValue else ()
+    return _shared(frame, [i.element() if isinstance(i, Many) else i for i in items], 0)
+
+
+def _shared(frame: Frame, values: list[Value], depth: int) -> Value:
+    run = frame.run
+    values = list({id(value): settle(run, value) for value in values}.values())
+    run.budget.spend(len(values) >> 4)
+    if not values or depth > MAX_NESTING:
+        return Unknown()
+    first = values[0]
+    if all(type(v) is DictValue and v.cells.keys() == first.cells.keys() for v in values):
+        columns = {key: [value.cells[key] for value in values] for key in first.cells}
+        return run.heap.new_dict({k: _shared(frame, v, depth + 1) for k, v in columns.items()})
+    if all(type(value) is ListValue for value in values):
+        parts = [i.element() if isinstance(i, Many) else i for v in values for i in v.items]
+        item = _shared(frame, parts, depth + 1)
+        is_even = all(len(v.items) == len(first.items) and not has_runs(v.items) for v in values)
+        return run.heap.new_list((item,) * len(first.items) if is_even else (Many(lambda: item),))
+    if any(isinstance(value, ListValue | DictValue) for value in values):
+        return Unknown()
+    return any_of(run, values)()

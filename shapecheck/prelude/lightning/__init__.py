@@ -1,0 +1,27 @@
+"""Lightning. All of its packages and modules are synonyms of this one."""
+
+from typing import Any
+
+from .callback import Callback
+from .data import LightningDataModule
+from .fabric import Fabric
+from .hyperparameters import AttributeDict, HyperparametersMixin
+from .module import LightningModule
+from .trainer import Trainer
+
+__all__ = [
+    "AttributeDict",
+    "Callback",
+    "Fabric",
+    "HyperparametersMixin",
+    "LightningDataModule",
+    "LightningModule",
+    "Trainer",
+]
+
+
+def rank_zero_only(fn: Any, default: Any = None) -> Any:
+    return fn
+
+
+rank_zero_only.rank = 0  # type: ignore[attr-defined]
