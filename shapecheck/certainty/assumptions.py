@@ -47,6 +47,14 @@ DEFAULTS_BESIDE_REQUIRED = _hint(
 BRANCH_TAKEN = _usual("branch-taken", "the branch that leads here is sometimes taken")
 WINDOW_FITS = _usual("window-fits", "a window at an offset drawn from data lies within the data")
 
+# Data loaders.
+BATCHED_LOADER = _usual("batched-loader", "a loader's batch size, which is not known, is not None")
+FULL_BATCH = _usual("full-batch", "a data set of unknown length fills at least one batch")
+SHORT_LAST_BATCH = _usual(
+    "short-last-batch", "the last batch is short, as it usually is without `drop_last=True`"
+)
+ABOUT_LOADERS = frozenset({BATCHED_LOADER, FULL_BATCH, SHORT_LAST_BATCH})
+
 # Code that is not followed.
 NAMED_DEVICE = _usual("named-device", "a value named `device` is a device")
 REPORTING_CALL = _usual("reporting-call", "a call that logs, plots or saves changes nothing")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import pkgutil
 from collections.abc import Callable
 from functools import cache
@@ -17,6 +18,7 @@ PRIVATE = "_shapecheck."
 
 _OPERATORS: dict[str, list[Sampler]] = {}
 _PROGRAMS: dict[str, list[Sampler]] = {}
+_ABSENT: dict[str, str] = {}
 _PREFIXES = ("", "torch.", "Tensor.", "torch.nn.", "torch.nn.functional.")
 
 
@@ -32,6 +34,18 @@ def programs(names: str) -> Callable[[Sampler], Sampler]:
     """Register a function that draws one valid `program`, under names such as `nn.Linear`."""
     full = [f"torch.{name}" if name.startswith("nn.") else name for name in names.split()]
     return _register(_PROGRAMS, full)
+
+
+def is_present(library: str, covered: str) -> bool:
+    """Ask this before registering samples that need a library, so that its absence is said."""
+    if importlib.util.find_spec(library) is None:
+        _ABSENT[library] = covered
+    return library not in _ABSENT
+
+
+def omissions() -> list[str]:
+    _load()
+    return [f"{name} is not installed, so not verified: {what}" for name, what in _ABSENT.items()]
 
 
 def samplers_of(name: str) -> list[Sampler]:

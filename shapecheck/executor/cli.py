@@ -50,17 +50,22 @@ def _require_device(parser: argparse.ArgumentParser, device: str) -> None:
 
 
 def _verify_rules(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
-    from shapecheck.executor.catalog import all_names, names_matching
+    from shapecheck.executor.catalog import all_names, names_matching, omissions
     from shapecheck.executor.isolation import verify_all
-    from shapecheck.executor.trials import Settings
+    from shapecheck.executor.trials import IMPORTS, Settings
 
-    names = [] if options.operators else all_names()
+    names = [] if options.operators else [*all_names(), IMPORTS]
     for word in options.operators:
-        names += names_matching(word) or parser.error(f"no operator or layer is called {word!r}")
+        found = [word] if word == IMPORTS else names_matching(word)
+        complaint = "\n".join([f"no operator or layer is called {word!r}", *omissions()])
+        names += found or parser.error(complaint)
     names = list(dict.fromkeys(names))
     results = verify_all(names, Settings(options.seed, options.samples, options.device))
     tallies = list(tqdm(results, total=len(names), unit="op", leave=False, disable=None))
-    return _report(tallies)
+    status = _report(tallies)
+    for omission in omissions():
+        print(omission, file=sys.stderr)
+    return status
 
 
 def _confirm_findings(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:
@@ -92,7 +97,8 @@ def _parser() -> argparse.ArgumentParser:
         "operators",
         nargs="*",
         metavar="OP",
-        help="an operator (mm, F.relu), a layer (nn.Linear) or a family (products); default: all",
+        help="an operator (mm, F.relu), a layer (nn.Linear), a family (products) or imports; "
+        "default: all",
     )
     parser.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     parser.add_argument(

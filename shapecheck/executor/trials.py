@@ -12,10 +12,12 @@ from shapecheck.executor.calls import Call, Operand
 from shapecheck.executor.catalog import samplers_of
 from shapecheck.executor.comparison import compare
 from shapecheck.executor.draw import DTYPES, Draw
+from shapecheck.executor.projects import compare_imports
 from shapecheck.executor.real import Execution, as_source, execute, exists, spelt_for
 from shapecheck.executor.variation import perturbed, simplifications
 from shapecheck.rules.registry import all_rules
 
+IMPORTS = "imports"  # the name under which generated projects are compared with Python
 DISGUISES = 2
 DISGUISES_WHILE_SHRINKING = 12
 SHRINKING_STEPS = 150
@@ -64,12 +66,18 @@ def verify(
 ) -> Tally:
     """Run the samples with these numbers, or else all of them."""
     tally = Tally(name)
-    if not samplers_of(name):
+    numbers = range(settings.samples) if numbers is None else numbers
+    if name == IMPORTS:
+        for number in numbers:
+            is_decided, complaint = compare_imports(f"{settings.seed} {number}")
+            reports = {_kind(complaint): complaint} if complaint else {}
+            tally.add(Tally(name, 1, 1, is_decided, disagreements=len(reports), reports=reports))
+    elif not samplers_of(name):
         tally.reports["samples"] = "there are no samples"
     elif name in all_rules() and not exists(name):
         tally.reports["name"] = "the library has no such name"
     else:
-        for number in range(settings.samples) if numbers is None else numbers:
+        for number in numbers:
             announce(number)
             _Trial(tally, settings.device, f"{settings.seed} {name} {number}").run()
     return tally

@@ -16,7 +16,7 @@ from shapecheck.tensors.dtypes import either_dtype
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.facts import agree, at_most, differs, resolve
 from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE
-from shapecheck.tensors.sizes import Poly, Size, opaque, total
+from shapecheck.tensors.sizes import Poly, Size, Source, opaque, symbol, total
 from shapecheck.tensors.tensor import Tensor, show_dims
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
 
@@ -58,10 +58,17 @@ def batch_length(size: Size, drop_last: object) -> Size:
     return size if drop_last is True or size == 1 else opaque()
 
 
+@rule("_shapecheck.short_batch")
+def short_batch(size: int) -> Size:
+    """Some length below `size`. A single item is left out, as it is rare and broadcasts."""
+    return size - 1 if size <= 3 else 2 + symbol("rest", Source.OPAQUE) % (size - 2)
+
+
 @rule("_shapecheck.as_index")
-def as_index(index: object) -> Size:
-    """An entry in a list of indices, which is an integer however little is known of it."""
-    return index if isinstance(index, int | Poly) else opaque(least=0)
+def as_index(index: object) -> object:
+    """An entry in a list of indices, which is an integer unless it is seen to be another key."""
+    is_other = isinstance(index, str | tuple | list) or (isinstance(index, Tensor) and index.rank)
+    return index if is_other or isinstance(index, int | Poly) else opaque(least=0)
 
 
 @rule("_shapecheck.require_same_length")

@@ -100,9 +100,53 @@ def sampled(draw: Draw) -> Call:
 
 @programs(_named("BatchSampler"))
 def batch_sampler(draw: Draw) -> Call:
-    role = draw.one_of("batch_sampler", "batch_sampler", "batch_size=None, sampler")
-    source = f"""{PREAMBLE}
-batches = BatchSampler(SequentialSampler(x), n, False)
-out = next(iter(DataLoader(TensorDataset(x), {role}=batches)))
+    role = draw.one_of("batch_sampler", "batch_size=None, sampler", "sampler")
+    kind = draw.one_of("BatchSampler", "BatchSampler", "Halved", "Sized")
+    inner = draw.one_of("SequentialSampler(x)", "RandomSampler(x)", "[0, 1, 0]", "Endless(x)")
+    dataset = draw.one_of("Keyed()", "Bulk()", "Subset(Bulk(), [1, 0] * 5)")
+    dataset = "Keyed()" if kind == "Sized" else draw.one_of("TensorDataset(x)", dataset)
+    source = f"""{PREAMBLE}{CUSTOM_PARTS}
+batches = {kind}({inner}, n, {draw.chance(0.3)})
+loader = DataLoader({dataset}, {role}=batches)
+{draw.one_of("", "", "batches.batch_size = 2")}
+out = {draw.choice(READINGS)}
 """
-    return program(source, x=draw.tensor(draw.shape(1, 3)), n=draw.size())
+    return program(source, x=draw.tensor((draw.size(2, 9), *draw.shape(1, 2))), n=draw.size(1, 4))
+
+
+CUSTOM_PARTS = """
+class Halved(BatchSampler):
+    def __iter__(self):
+        for indices in super().__iter__():
+            yield indices[:1]
+class Sized(BatchSampler):
+    def __iter__(self):
+        for indices in super().__iter__():
+            yield [(index, 5) for index in indices]
+class Endless(SequentialSampler):
+    def __iter__(self):
+        yield from [0] * 12
+class Keyed(Dataset):
+    def __len__(self):
+        return len(x)
+    def __getitem__(self, key):
+        return torch.ones(key[1]) if isinstance(key, tuple) else x[key]
+class Bulk(Keyed):
+    def __getitems__(self, keys):
+        return [torch.ones(7) for _ in keys]
+"""
+
+
+@programs(_named("Subset ConcatDataset random_split"))
+def indexed_dataset(draw: Draw) -> Call:
+    whole = "TensorDataset(x)"
+    indices = draw.one_of("[1, 0, 1]", "range(3)", "np.arange(3)", "torch.arange(3)")
+    dataset = {
+        "Subset": f"Subset({whole}, {indices})",
+        "ConcatDataset": f"{whole} + TensorDataset(torch.ones(2, 9)) + {whole}",
+        "random_split": f"random_split({whole}, [len(x) - 1, 1])[0]",
+    }[draw.op]
+    key = draw.one_of(str(draw.integer(-7, 7)), "1", ":", ":2", "1:", "[0, 1]")
+    return program(
+        f"{PREAMBLE}out = ({dataset})[{key}]", x=draw.tensor((draw.size(3, 6), *draw.shape(0, 2)))
+    )

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import importlib.util
-
 from shapecheck.executor.calls import Call, program
-from shapecheck.executor.catalog import programs
+from shapecheck.executor.catalog import is_present, programs
 from shapecheck.executor.draw import Draw
 
 # The arguments of each transform, where `size` is one number or two.
@@ -31,6 +29,16 @@ TRANSFORMS = {
     "RandomSolarize": ("0.5",),
     "v2.ToDtype": ("torch.float32, scale=True",),
     "v2.ToImage": ("",),
+}
+SETTINGS = {
+    **dict.fromkeys(
+        ("Resize", "CenterCrop", "RandomResizedCrop", "RandomCrop"),
+        ("out.size = (3, 2)", "out.size = [out.size[-1], 2]"),
+    ),
+    "Pad": ("out.padding = [1, 2]",),
+    "Compose": ("out.transforms.insert(1, T.CenterCrop(2))", "out.transforms[0].size = [3, 4]"),
+    "Grayscale": ("out.num_output_channels = 3",),
+    "RandomRotation": ("out.expand = True",),
 }
 FUNCTIONS = (
     "resize(image, size)",
@@ -72,6 +80,16 @@ def transform(draw: Draw) -> Call:
     return _applied(draw, f"T.{draw.op}({draw.choice(TRANSFORMS[name])})(image)", version)
 
 
+def edited_transform(draw: Draw) -> Call:
+    """A transform reads its settings each time that it is called."""
+    edit = draw.choice(SETTINGS[draw.op])
+    return _applied(
+        draw,
+        f"T.{draw.op}({draw.choice(TRANSFORMS[draw.op])})\n{edit}\nout = out(image)",
+        draw.one_of("", ".v2"),
+    )
+
+
 def functional(draw: Draw) -> Call:
     return _applied(draw, f"TF.{draw.choice(FUNCTIONS)}", draw.one_of("", ".v2"))
 
@@ -84,7 +102,8 @@ def pil_image(draw: Draw) -> Call:
     return _applied(draw, f"image.{draw.choice(PIL_METHODS)}")
 
 
-if importlib.util.find_spec("torchvision"):
+if is_present("torchvision", "its transforms and data sets, and PIL images"):
+    programs(" ".join(f"torchvision.transforms.{name}" for name in SETTINGS))(edited_transform)
     programs(" ".join(f"torchvision.transforms.{name}" for name in TRANSFORMS))(transform)
     programs("torchvision.transforms.functional")(functional)
     programs("torchvision.datasets.FakeData")(fake_data)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapecheck.certainty import assumptions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.objects import forgetting, iteration
+from shapecheck.interpreter.objects import forgetting, iteration, truthiness
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import Choice, Instance, ListValue, Value, is_number
 from shapecheck.interpreter.values.table import CLASSES, native
@@ -40,6 +40,17 @@ def _unknown_number(frame: Frame) -> Value:
 def _is_known(frame: Frame, value: Value) -> bool:
     value = settle(frame.run, value)
     return not isinstance(resolve(value) if type(value) is Poly else value, Unknown | Poly)
+
+
+@native("_shapecheck.surely")
+def _surely(frame: Frame, value: Value) -> bool:
+    """True only for what is known to be true. An undecided value opens no branch."""
+    return truthiness.test(frame, value) is True
+
+
+@native("_shapecheck.is_listed")
+def _is_listed(frame: Frame, value: Value) -> bool:
+    return isinstance(settle(frame.run, value), tuple | range | ListValue)
 
 
 @native("_shapecheck.is_number")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from shapecheck.certainty import conventions
+from shapecheck.certainty.assumptions import PLAIN_INITIALIZER
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.joins import Joiner, any_of
 from shapecheck.interpreter.objects import attributes, calls, iteration, tensor_calls
@@ -32,10 +34,10 @@ from shapecheck.tensors.unknowns import Many, Unknown
 
 Member = tuple[Value, Value, bool]  # its name, itself, and whether it is surely there
 
-_CHANGING_CALLS = frozenset(
+_READING_CALLS = frozenset(
     (
-        "add_module bfloat16 double eval half register_buffer register_forward_hook "
-        "register_forward_pre_hook register_parameter setattr to train"
+        "dim endswith find float getattr hasattr int isinstance issubclass len log max min no_grad "
+        "numel pow print size sqrt startswith type"
     ).split()
 )
 _LOADING_METHODS = ("_load_from_state_dict", "set_extra_state")
@@ -55,19 +57,26 @@ def is_layer(value: Value) -> bool:
 def _members(frame: Frame, layer: Instance) -> Iterator[Member]:
     """What a layer holds. An unknown in a container stands for further layers."""
     listed, names = layer.cells.get("_members"), layer.cells.get("_names")
+    named: Items = ()
     if type(listed) is ListValue and type(names) is ListValue:
-        is_aligned = True
+        is_aligned, named = True, names.items
         for place, item in enumerate(listed.items):
             is_aligned = is_aligned and not isinstance(item, Many) and place < len(names.items)
             name = (names.items[place] or str(place)) if is_aligned else Unknown()
             element = item.element() if isinstance(item, Many) else item
             yield from _possible(frame, name, element, not isinstance(item, Many))
+    emptied = layer.cells.get(attributes.EMPTIED, ())
     for name, value in list(layer.cells.items()):
-        if name == OPEN:
+        if name == OPEN or (name == attributes.EMPTIED and type(value) is not tuple):
             yield Unknown(), Unknown(), False
-        elif type(value) in (Instance, Tensor) or isinstance(value, Unknown):
+        elif value is None and type(emptied) is tuple and name in emptied:
+            yield name, None, True
+        elif name not in named and (
+            type(value) in (Instance, Tensor) or isinstance(value, Unknown)
+        ):
             for member in _possible(frame, name, value, True):
-                if not isinstance(member[1], Unknown) or _is_called(layer.cls, name):
+                is_held = member[1] is not None
+                if is_held and (not isinstance(member[1], Unknown) or _is_called(layer.cls, name)):
                     yield member
 
 
@@ -91,16 +100,19 @@ def _possible(frame: Frame, name: Value, value: Value, surely: bool) -> Iterator
         yield name, value, surely and not isinstance(value, Unknown)
 
 
-def _walk(frame: Frame, layer: Instance, recurse: bool, seen: set[int]) -> Iterator[Member]:
+def _walk(frame: Frame, layer: Instance, recurse: bool, seen: set[int] | None) -> Iterator[Member]:
+    """Without a set of what is `seen`, a shared member comes under each of its names."""
     frame.run.budget.spend(1)
     for name, value, surely in _members(frame, layer):
-        if id(value) not in seen:
+        if seen is not None:
+            if id(value) in seen:
+                continue
             seen.add(id(value))
-            yield name, value, surely
-            if recurse and is_layer(value):
-                for inner, member, also in _walk(frame, value, recurse, seen):
-                    is_text = type(name) is str and type(inner) is str
-                    yield f"{name}.{inner}" if is_text else Unknown(), member, surely and also
+        yield name, value, surely
+        if recurse and is_layer(value):
+            for inner, member, also in _walk(frame, value, recurse, seen):
+                is_text = type(name) is str and type(inner) is str
+                yield f"{name}.{inner}" if is_text else Unknown(), member, surely and also
 
 
 def _pairs(frame: Frame, members: list[Member]) -> Items:
@@ -119,11 +131,21 @@ _UNKNOWN_PAIRS = Many(lambda: (Unknown(), Unknown()), conditional=True)
 
 
 @native("_shapecheck.named_layers")
-def _named_layers(frame: Frame, layer: Value, recurse: Value) -> Value:
+def _named_layers(frame: Frame, layer: Value, recurse: Value, is_unique: Value = True) -> Value:
+    if type(layer) is not Instance or type(is_unique) is not bool:
+        return Unknown()
+    found = _walk(frame, layer, recurse is True, {id(layer)} if is_unique else None)
+    return _pairs(frame, [m for m in found if is_layer(m[1]) or isinstance(m[1], Unknown)])
+
+
+@native("_shapecheck.registered_layers")
+def _registered_layers(frame: Frame, layer: Value) -> Value:
+    """As `_modules`, which keeps shared layers and the places of those set to None."""
     if type(layer) is not Instance:
         return Unknown()
-    found = _walk(frame, layer, recurse is True, {id(layer)})
-    return _pairs(frame, [m for m in found if is_layer(m[1]) or isinstance(m[1], Unknown)])
+    found = _members(frame, layer)
+    kept = [m for m in found if m[1] is None or is_layer(m[1]) or isinstance(m[1], Unknown)]
+    return _pairs(frame, kept)
 
 
 @native("_shapecheck.some_parameter")
@@ -228,18 +250,33 @@ def _is_device(frame: Frame, value: Value) -> bool:
 
 @native("_shapecheck.only_initializes")
 def _only_initializes(frame: Frame, function: Value) -> bool:
-    """Whether a function for `Module.apply` changes no attribute, and so no shape or dtype."""
+    """Whether a function for `Module.apply` only fills weights, and need not be followed."""
+    function = settle(frame.run, function)
     function = function.function if type(function) is Bound else function
     if type(function) is not FunctionValue:
+        is_unread = isinstance(function, Unknown) and type(function) is not Choice
+        return is_unread and frame.run.assume(PLAIN_INITIALIZER)
+    others = _other_calls(function.scope.module.source, function.node)
+    if others is None or not all(map(conventions.fills_weights, others)):
         return False
-    return _changes_nothing(function.scope.module.source, function.node)
+    return not others or frame.run.assume(PLAIN_INITIALIZER)
 
 
 @queries.kept
-def _changes_nothing(source: SourceModule, function: nodes.Function) -> bool:
-    called = (part for part in queries.walk(function.body) if isinstance(part, nodes.Call))
-    return _CHANGING_CALLS.isdisjoint(map(queries.last_name, called)) and not any(
-        isinstance(target, nodes.Attribute)
-        for statement in queries.statements_in(function.body)
-        for target in queries.targets_of(statement)
-    )
+def _other_calls(source: SourceModule, function: nodes.Function) -> list[str] | None:
+    """The calls that do more than read or fill a tensor; None if the function itself does."""
+    for statement in queries.statements_in(function.body):
+        targets = queries.targets_of(statement)
+        if type(statement) is nodes.Declare or any(type(t) is not nodes.Name for t in targets):
+            return None
+    calls_made = (part for part in queries.walk(function.body) if isinstance(part, nodes.Call))
+    return [queries.last_name(call) or "" for call in calls_made if not _is_harmless(call)]
+
+
+def _is_harmless(call: nodes.Call) -> bool:
+    name = queries.last_name(call) or ""
+    is_method = type(call.function) is nodes.Attribute
+    if is_method and queries.last_name(call.function.value) in ("init", "math"):
+        return True
+    fills = name.endswith("_") and not name.endswith("__") and name not in queries.RESHAPERS
+    return fills or (name in _READING_CALLS and not (is_method and name in ("float", "type")))

@@ -1,35 +1,36 @@
-"""Classes that Python generates from fields: dataclasses, named tuples and enums."""
+"""Classes that Python generates from fields: dataclasses and named tuples."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
 
-from shapecheck.interpreter.flow.conditions import or_else
+from shapecheck.interpreter.flow.conditions import across, or_else
 from shapecheck.interpreter.objects import attributes, calls, classes, iteration, subscripts
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
+    Choice,
     ClassValue,
+    DictValue,
     External,
-    FunctionValue,
     Instance,
     Keywords,
-    Lazy,
+    ListValue,
     Native,
     Property,
     Role,
     Unbound,
     Value,
     has_runs,
-    is_constant,
+    is_record,
     payload_of,
     queries,
 )
 from shapecheck.interpreter.values.table import CLASSES, NATIVES, native
 from shapecheck.syntax import nodes
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.unknowns import Many, Unknown
 
 FIELDS = "__dataclass_fields__"
 NO_DEFAULT = NATIVES["dataclasses.MISSING"] = External("dataclasses.MISSING")
@@ -149,12 +150,38 @@ def _is_dataclass(frame: Frame, value: Value) -> Value:
 
 @native("dataclasses.asdict")
 def _asdict(frame: Frame, value: Value) -> Value:
-    fields = _fields_of(value)
-    if fields is None:
-        return Unknown()
-    items = {name: attributes.get(frame, value, name) for name in fields}
-    nested = {name: _asdict(frame, item) for name, item in items.items() if _fields_of(item)}
-    return frame.run.heap.new_dict(items | nested)
+    return Unknown() if _fields_of(value) is None else _as_plain(frame, value, True)
+
+
+@native("dataclasses.astuple")
+def _astuple(frame: Frame, value: Value) -> Value:
+    return Unknown() if _fields_of(value) is None else _as_plain(frame, value, False)
+
+
+def _as_plain(frame: Frame, value: Value, has_names: bool) -> Value:
+    """A deep copy, with a dict or a tuple in place of each dataclass."""
+    heap = frame.run.heap
+    frame.run.budget.spend(1)
+
+    def plain(part: Value) -> Value:
+        if isinstance(part, Many):
+            return Many(conditional=part.conditional)
+        return _as_plain(frame, part, has_names)
+
+    if type(value) is Instance and (fields := _fields_of(value)) is not None:
+        items = {name: plain(attributes.get(frame, value, name)) for name in fields}
+        return heap.new_dict(items) if has_names else tuple(items.values())
+    if type(value) is tuple:
+        return tuple(map(plain, value))
+    if is_record(value):
+        return Instance(value.cls, heap.new_cells(Role.CONTENTS), plain(value.payload))
+    if type(value) is ListValue:
+        return heap.new_list(plain(value.items), value.is_iterator)
+    if type(value) is DictValue:
+        return heap.new_dict({key: plain(item) for key, item in value.cells.items()}, value.is_set)
+    if type(value) is Choice:
+        return across(frame.run, value, plain)
+    return calls.call(frame, NATIVES["copy.deepcopy"], [value], {})
 
 
 @native("dataclasses.replace")
@@ -224,39 +251,5 @@ def _named_tuple_subclass(frame: Frame, cls: ClassValue) -> None:
         )
 
 
-def _enum_subclass(frame: Frame, cls: ClassValue) -> None:
-    members: list[Instance] = []
-    is_mixed = any(CLASSES[name] in cls.mro for name in ("str", "int", "IntEnum"))
-    for name, value in list(cls.cells.items()):
-        if not name.startswith("_") and not isinstance(
-            value, FunctionValue | Lazy | Property | Unbound
-        ):
-            if type(value) is External and value.path == "enum.auto":
-                value = _automatic(cls, members)
-            cells = frame.run.heap.new_cells(Role.CONTENTS, {"name": name, "value": value})
-            cls.cells[name] = member = Instance(cls, cells, value if is_mixed else None)
-            members.append(member)
-    cls.cells["_members_"] = tuple(members)
-
-
-def _automatic(cls: ClassValue, earlier: list[Instance]) -> Value:
-    """The value of `auto()`. A class that mixes in text, or says how to count, has its own."""
-    last = earlier[-1].cells["value"] if earlier else 0
-    bases = cls.node.bases if cls.node else []
-    is_plain = [*map(queries.last_name, bases)] in (["Enum"], ["IntEnum"])
-    counts = is_plain and type(last) is int and "_generate_next_value_" not in cls.cells
-    return last + 1 if counts else Unknown()
-
-
-def _enum_member(frame: Frame, cls: Value, value: Value) -> Value:
-    members = cls.lookup("_members_") if type(cls) is ClassValue else MISSING
-    for member in () if members is MISSING else members:
-        if member is value or (is_constant(value) and member.cells["value"] == value):
-            return member
-    return Unknown()
-
-
 CLASSES["NamedTuple"].cells["__init_subclass__"] = Unbound(Native("", _named_tuple_subclass), True)
 CLASSES["NamedTuple"].construct = Native("NamedTuple", lambda frame, *args, **kwargs: Unknown())
-CLASSES["Enum"].cells["__init_subclass__"] = Unbound(Native("", _enum_subclass), takes_class=True)
-CLASSES["Enum"].cells["__new__"] = Unbound(Native("__new__", _enum_member), takes_class=False)

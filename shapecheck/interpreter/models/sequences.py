@@ -117,9 +117,10 @@ def _next(frame: Frame, source: Value, default: Value = MISSING) -> Value:
     first = source.items[0]
     if isinstance(first, Many):
         frame.run.verdicts.hazards += 1
-        is_alone = len(source.items) == 1 and default is MISSING
-        frame.run.heap.set_items(source, source.items if is_alone else (Many(),))
-        return first.element() if is_alone else Unknown()
+        if len(source.items) > 1:
+            first = Many(any_of(frame.run, source.items), conditional=True)
+            frame.run.heap.set_items(source, (first,))
+        return first.element() if default is MISSING else Unknown()
     frame.run.heap.set_items(source, source.items[1:])
     return first
 

@@ -222,6 +222,8 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
     if memo is not None and id(value) in memo:
         return memo[id(value)]
     run.budget.spend(1 + len(value.cells) // 4)
+    if type(value) is Instance and (own := _own_copy(frame, value, memo is not None)) is not None:
+        return own
     copy: Value = dataclasses.replace(value, cells=run.heap.new_cells(value.cells.role))
     if memo is not None:
         memo[id(value)] = copy
@@ -229,6 +231,19 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
     if type(value) is Instance:
         copy.payload = _copied(frame, value.payload, memo)
     return copy
+
+
+def _own_copy(frame: Frame, value: Instance, is_deep: bool) -> Value:
+    """What a class makes that says how it is copied, or None."""
+    hook = "__deepcopy__" if is_deep else "__copy__"
+    if type(value.cls.lookup(hook)) is FunctionValue:
+        return calls.call_method(frame, value, hook, *[frame.run.heap.new_dict()] * is_deep)
+    hooks = map(value.cls.lookup, ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"))
+    is_own = any(
+        type(found) is FunctionValue and frame.run.loader.is_project(found.scope.module.source)
+        for found in hooks
+    )
+    return Unknown() if is_own else None
 
 
 def _is_enum_member(value: Value) -> bool:

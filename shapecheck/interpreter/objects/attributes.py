@@ -45,6 +45,7 @@ from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
 CODE = (FunctionValue, Native, Property, Lazy, Unbound)
+EMPTIED = "_emptied"  # the cell with the names of the layers that were set to None
 
 
 def get(frame: Frame, owner: Value, name: str) -> Value:
@@ -247,4 +248,21 @@ def plain_store(frame: Frame, instance: Instance, name: str, value: Value) -> No
             return
     if frame.run.presumed and type(value) is Tensor and value.dims == (0,):
         value = Unknown()  # a placeholder, which is filled before the object is used
+    if (value is None or type(value) is Instance) and name in instance.cells:
+        _keep_order_of_layers(frame, instance, name, value)
     frame.run.heap.write(instance.cells, name, value)
+
+
+def _keep_order_of_layers(frame: Frame, owner: Instance, name: str, value: Value) -> None:
+    """A name takes its place among a module's layers when it first holds one, and keeps it."""
+
+    def is_module(value: Value) -> bool:
+        return type(value) is Instance and value.cls.lookup("add_module") is not MISSING
+
+    old, emptied = owner.cells[name], owner.cells.get(EMPTIED, ())
+    if not is_module(owner) or type(emptied) is not tuple or name in emptied:
+        return
+    if value is None and is_module(old):
+        frame.run.heap.write(owner.cells, EMPTIED, (*emptied, name))
+    elif is_module(value) and not is_module(old) and not isinstance(old, Unknown):
+        frame.run.heap.write(owner.cells, name, MISSING)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from shapecheck.certainty.assumptions import CONTIGUOUS_ARGUMENT, HINTS, Assumption
+from shapecheck.certainty.assumptions import ABOUT_LOADERS, CONTIGUOUS_ARGUMENT, HINTS, Assumption
 from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.findings.coverage import Coverage, Omission
 from shapecheck.interpreter import budgets
@@ -158,7 +158,7 @@ def evaluate(
     inspect: Callable[[object, list[Failure]], T],
 ) -> T:
     """Run a top level with extra globals, and inspect its global `out` and its failures."""
-    stage = Stage(module, loader, Options(), None, HINTS)
+    stage = Stage(module, loader, Options(), None, HINTS | ABOUT_LOADERS)
     run, cells = stage.run, stage.module.cells
     with using(run):
         cells.update({name: _from_host(run, value) for name, value in bindings().items()})

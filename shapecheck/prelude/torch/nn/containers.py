@@ -10,6 +10,8 @@ from .module import Module
 class _Ordered(Module):
     """Members in order. One that has a name is an attribute too."""
 
+    _has_names = False
+
     def __init__(self, modules: Any = None) -> None:
         members = [] if modules is None else list(modules)
         self.__dict__.update(_members=members, _names=[None for _ in members])
@@ -27,15 +29,18 @@ class _Ordered(Module):
 
     def add_module(self, name: str, module: Any) -> None:
         if not _shapecheck.is_known(name):
-            self.append(module)
+            self._members.append(module)
+            self._names.append(None)
         elif name in self.__dict__:
             self[self._names.index(name)] = module
         elif name.isdigit() and int(name) < len(self._members) and not self._names[int(name)]:
             self[int(name)] = module
         else:
             self._members.append(module)
-            self._names.append(name)
-            object.__setattr__(self, name, module)
+            is_next = name == str(len(self._names))
+            self._names.append(None if _shapecheck.surely(is_next) else name)
+            if not _shapecheck.surely(is_next):
+                self.__dict__.update({name: module, "_has_names": True})
 
     def __len__(self) -> int:
         return len(self._members)
@@ -48,10 +53,18 @@ class _Ordered(Module):
         return self._slice(found, index) if isinstance(index, slice) else found
 
     def _slice(self, members: Any, index: slice) -> Any:
-        return self._part(members)
+        return type(self)(members)
 
     def _part(self, members: Any) -> Any:
         return ModuleList(members)
+
+    def _renumber(self) -> None:
+        if self._has_names:
+            for name in self._names:
+                if _shapecheck.is_known(name) and name is not None:
+                    self.__dict__.pop(name, None)
+            self._names[:] = [None for _ in self._names]
+            self._has_names = False
 
     def __setitem__(self, index: int, module: Any) -> None:
         self._members[index] = module
@@ -59,19 +72,26 @@ class _Ordered(Module):
             object.__setattr__(self, self._names[index], module)
 
     def __delitem__(self, index: Any) -> None:
-        for name in self._names[index] if isinstance(index, slice) else [self._names[index]]:
-            if _shapecheck.is_known(name) and name is not None:
-                self.__dict__.pop(name, None)
+        self._renumber()
         del self._members[index], self._names[index]
 
     def __delattr__(self, name: str) -> None:
-        if name in self._names:
-            del self[self._names.index(name)]
-        object.__delattr__(self, name)
+        if name.isdigit():
+            _shapecheck.forget(self)
+        elif name in self._names:
+            place = self._names.index(name)
+            self._names[:] = [own or str(number) for number, own in enumerate(self._names)]
+            del self._members[place], self._names[place], self.__dict__[name]
+            self.__dict__.update(zip(self._names, self._members, strict=True))
+        else:
+            object.__delattr__(self, name)
 
     def append(self, module: Any) -> Any:
-        self._members.append(module)
-        self._names.append(None)
+        if self._has_names:
+            self.add_module(str(len(self._members)), module)
+        else:
+            self._members.append(module)
+            self._names.append(None)
         return self
 
     def extend(self, modules: Any) -> Any:
@@ -85,6 +105,8 @@ class _Ordered(Module):
         return self._part([*self, *other])
 
     def insert(self, index: int, module: Any) -> Any:
+        if self._has_names or not _shapecheck.surely(index >= 0):
+            _shapecheck.forget(self)  # torch shifts the members by their numbers
         self._members.insert(index, module)
         self._names.insert(index, None)
         return self
@@ -117,17 +139,18 @@ class Sequential(_Ordered):
 
     def _slice(self, members: Any, index: slice) -> Any:
         """Unlike a list's, its members keep their names and numbers."""
-        part = Sequential(*members)
-        if _shapecheck.is_known(len(members)) and _shapecheck.is_known(len(self._names)):
-            places = range(len(self._names))[index]
-            part._names[:] = [self._names[place] or str(place) for place in places]
-            part.__dict__.update(zip(part._names, members, strict=True))
-        return part
+        if not (_shapecheck.is_known(len(members)) and _shapecheck.is_known(len(self._names))):
+            return Sequential(*members) if type(self) is Sequential else _shapecheck.unknown()
+        names = [self._names[place] or str(place) for place in range(len(self._names))[index]]
+        return type(self)(dict(zip(names, members, strict=True)))
 
     def __mul__(self, times: int) -> Any:
         return self._part(self._members * times)
 
     __rmul__ = __mul__
+
+    def __imul__(self, times: int) -> Any:
+        return self.extend(self._members * (times - 1))
 
     def forward(self, input: Any) -> Any:
         for module in self._members:
@@ -148,13 +171,16 @@ class ModuleDict(Module):
         return getattr(self, key)
 
     def __setitem__(self, key: str, module: Any) -> None:
-        self.__dict__[key] = module
+        if _shapecheck.is_known(key):
+            self.add_module(key, module)
+        else:
+            self.__dict__[key] = module
 
     def __delitem__(self, key: str) -> None:
         del self.__dict__[key]
 
     def __contains__(self, key: str) -> bool:
-        return key in self.__dict__
+        return key in self.keys()
 
     def __len__(self) -> int:
         return len(self.keys())
@@ -169,13 +195,20 @@ class ModuleDict(Module):
         return [module for _, module in self.items()]
 
     def items(self) -> Any:
-        return self.named_children()
+        return _shapecheck.registered_layers(self)
+
+    def clear(self) -> None:
+        for key in self.keys():
+            del self[key]
 
     def pop(self, key: str) -> Any:
         return self.__dict__.pop(key)
 
 
 class ParameterDict(ModuleDict):
+    def __contains__(self, key: str) -> bool:
+        return key in self.__dict__
+
     def items(self) -> Any:
         return _shapecheck.unknown()
 

@@ -50,6 +50,8 @@ class Module:
         setattr(self, name, None if tensor is None else torch.nn.Buffer(tensor))
 
     def add_module(self, name: str, module: Any) -> None:
+        if _shapecheck.is_known(module) and module is None and _shapecheck.is_known(name):
+            setattr(self, name, Module())  # so that the name keeps its place among the layers
         setattr(self, name, module)
 
     def register_module(self, name: str, module: Any) -> None:
@@ -90,16 +92,28 @@ class Module:
     def children(self) -> Any:
         return (module for _, module in _shapecheck.named_layers(self, False))
 
-    def named_modules(self, *args: Any, **kwargs: Any) -> Any:
-        return iter((("", self), *_shapecheck.named_layers(self, True)))
+    def named_modules(
+        self, memo: Any = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Any:
+        if memo is not None:
+            return _shapecheck.unknown()
+        inner = _shapecheck.named_layers(self, True, remove_duplicate)
+        if prefix:
+            inner = [(f"{prefix}.{name}", module) for name, module in inner]
+        return iter(((prefix, self), *inner))
 
     def modules(self) -> Any:
         return (module for _, module in self.named_modules())
 
     def apply(self, fn: Any) -> Any:
-        if _shapecheck.is_known(fn) and not _shapecheck.only_initializes(fn):
-            for module in self.modules():
-                fn(module)
+        if not _shapecheck.only_initializes(fn):
+            for module in self.children():
+                module.apply(fn)
+            fn(self)
+        return self
+
+    def _apply(self, fn: Any, recurse: bool = True) -> Any:
+        _shapecheck.convert(self, fn)
         return self
 
     def parameters(self, recurse: bool = True) -> Any:
@@ -180,10 +194,11 @@ class Module:
 
 class _Children(dict[str, Any]):
     def __init__(self, owner: Module) -> None:
-        super().__init__(owner.named_children())
+        super().__init__(_shapecheck.registered_layers(owner))
         self.owner = owner
 
     def __setitem__(self, name: str, module: Any) -> None:
+        super().__setitem__(name, module)
         self.owner.add_module(name, module)
 
     def __delitem__(self, name: str) -> None:

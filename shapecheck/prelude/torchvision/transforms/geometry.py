@@ -1,5 +1,7 @@
 from typing import Any
 
+import _shapecheck
+
 from . import functional
 from .base import ImageTransform
 
@@ -12,6 +14,15 @@ class Resize(ImageTransform):
         self._size = size
         self.max_size = max_size
 
+    @property
+    def size(self) -> Any:
+        """The two versions of the API keep one number in different forms."""
+        return _shapecheck.unknown() if isinstance(self._size, int) else self._size
+
+    @size.setter
+    def size(self, size: Any) -> None:
+        self._size = size
+
     def _transformed(self, img: Any) -> Any:
         return functional.resize(img, self._size, None, self.max_size)
 
@@ -19,10 +30,11 @@ class Resize(ImageTransform):
 class _Crop(ImageTransform):
     def __init__(self, size: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__()
-        self._size = size
+        is_lone = isinstance(size, list | tuple) and len(size) == 1
+        self.size = _shapecheck.ntuple(size[0] if is_lone else size, 2)
 
     def _transformed(self, img: Any) -> Any:
-        return functional.center_crop(img, self._size)
+        return functional.center_crop(img, self.size)
 
 
 class CenterCrop(_Crop):

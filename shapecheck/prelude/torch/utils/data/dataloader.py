@@ -5,23 +5,24 @@ from typing import Any
 import _shapecheck
 
 from .collate import collate, convert, default_collate
-from .dataset import IterableDataset, any_index
-from .sampler import _CountedSampler
+from .dataset import IterableDataset
+from .sampler import (
+    MAX_FETCHED,
+    BatchSampler,
+    RandomSampler,
+    SequentialSampler,
+    any_key,
+    count_of,
+    is_made_by,
+    some_keys,
+)
 
 __all__ = ["DataLoader", "default_collate"]
 
-# A `collate_fn` gets a list of unknown length in place of a longer one than this.
-_MAX_FETCHED = 64
-
 
 def _is(option: Any, default: Any) -> Any:
-    """An option that is passed at all, and unknown, is taken not to be its default."""
+    """False for an unknown option, which is then followed as far as any value of it allows."""
     return _shapecheck.is_known(option) and option is default
-
-
-def _is_custom(sampler: Any) -> Any:
-    is_given = _shapecheck.is_known(sampler) and sampler is not None
-    return is_given and not isinstance(sampler, _CountedSampler)
 
 
 class DataLoader:
@@ -42,52 +43,44 @@ class DataLoader:
         self.dataset = dataset
         self.batch_size: Any = batch_size if _is(batch_sampler, None) else None
         self.num_workers = num_workers
+        self.pin_memory = pin_memory
         self.drop_last = drop_last
-        self._shuffle = shuffle
-        self._sampler = sampler
-        self._batch_sampler = batch_sampler
-        self._is_batched = not _is(batch_size, None)
-        default = default_collate if self._is_batched else convert
+        if _is(sampler, None):
+            is_in_order = _shapecheck.surely(not shuffle)
+            sampler = SequentialSampler(dataset) if is_in_order else RandomSampler(dataset)
+        if _is(batch_sampler, None) and not _is(batch_size, None):
+            batch_sampler = BatchSampler(sampler, batch_size, drop_last)
+        self.sampler = sampler
+        self.batch_sampler = batch_sampler
+        default = convert if _is(batch_sampler, None) else default_collate
         self.collate_fn = default if _is(collate_fn, None) else collate_fn
 
     def __class_getitem__(cls, item: Any) -> Any:
         return cls
 
     def __len__(self) -> Any:
-        if not _is(self._batch_sampler, None):
-            return _shapecheck.unknown_size()
-        size = self.batch_size if self._is_batched else 1
-        return (self._item_count() + (0 if self.drop_last else size - 1)) // size
+        return count_of(self.sampler if _is(self.batch_sampler, None) else self.batch_sampler)
 
     def __iter__(self) -> Iterator[Any]:
-        size = self.batch_size
-        if not _is(self._batch_sampler, None):
+        batches, size = self.batch_sampler, self.batch_size
+        is_stream = isinstance(self.dataset, IterableDataset)
+        is_sized = _shapecheck.is_known(size) or _shapecheck.surely(size is not None)
+        if not (is_sized or _shapecheck.assume("batched-loader")):
             for _ in _shapecheck.several():
-                yield self._batch(_shapecheck.unknown_size(), None)
-        elif not self._is_batched:
+                yield _shapecheck.lost("unknown-value", "the batch size of a loader is not known")
+        elif _is(batches, None):
             for _ in _shapecheck.several():
-                for item in self._some_items():
+                for item in self._some_items(is_stream):
                     yield self.collate_fn(item)
-        elif isinstance(self.dataset, IterableDataset):
+        elif _shapecheck.surely(is_stream):
             yield from self._streamed(size)
+        elif is_made_by(batches, BatchSampler):
+            for count, start in batches._sizes():
+                yield self._batch(batches.sampler, count, start)
         else:
-            yield from self._batches(size, self._item_count())
-
-    def _batches(self, size: Any, count: Any) -> Iterator[Any]:
-        if _shapecheck.is_known(count) and count == 0:
-            return
-        if not (_shapecheck.is_known(size) and _shapecheck.is_known(count)):
             for _ in _shapecheck.several():
-                yield self._batch(_shapecheck.batch_length(size, self.drop_last), None)
-            return
-        full, rest = count // size, count % size
-        if full > 0:
-            yield self._batch(size, 0)
-        if full > 1:
-            for _ in range(1) if full == 2 else _shapecheck.several():
-                yield self._batch(size, None)
-        if rest > 0 and _shapecheck.is_known(self.drop_last) and not self.drop_last:
-            yield self._batch(rest, count - rest)
+                keys = choice(batches) if _shapecheck.is_known(batches) else batches
+                yield self._batch(keys, _shapecheck.unknown_size(), None)
 
     def _streamed(self, size: Any) -> Iterator[Any]:
         for _ in _shapecheck.several():
@@ -97,38 +90,28 @@ class DataLoader:
             else:
                 yield self.collate_fn([x for _ in _shapecheck.several() for x in self.dataset])
 
-    def _batch(self, size: Any, start: int | None) -> Any:
+    def _batch(self, sampler: Any, size: Any, start: int | None) -> Any:
         """The batch that starts at this index unless it is shuffled, or any batch."""
         dataset = self.dataset
-        if not _is(self._sampler, None):
-            start = None
+        fetch = getattr(dataset, "__getitems__", None)
+        if _shapecheck.is_known(fetch) and fetch:
+            return self.collate_fn(fetch(some_keys(sampler, size)))
+        is_in_order = _shapecheck.surely(type(sampler) is SequentialSampler)
+        is_whole = is_in_order or _shapecheck.surely(type(sampler) is RandomSampler)
         if _is(self.collate_fn, default_collate):
             # Items of unequal shape fail in any order, once several share a batch.
-            if start is not None and size > 1:
+            is_pair = is_whole and start is not None and size > 1
+            if is_pair and _shapecheck.surely(start + 1 < count_of(dataset)):
                 return collate([dataset[start], dataset[start + 1]], size)
-            return collate([dataset[self._any_key()]], size)
-        if not _shapecheck.is_known(size) or size > _MAX_FETCHED:
-            return self.collate_fn([dataset[self._any_key()] for _ in _shapecheck.several()])
-        if start is None or self._shuffle:
-            return self.collate_fn([dataset[self._any_key()] for _ in range(size)])
-        return self.collate_fn([dataset[index] for index in range(start, start + size)])
+            return collate([dataset[any_key(sampler)]], size)
+        if start is not None and is_in_order and size <= MAX_FETCHED:
+            return self.collate_fn([dataset[index] for index in range(start, start + size)])
+        return self.collate_fn([dataset[key] for key in some_keys(sampler, size)])
 
-    def _any_key(self) -> Any:
-        """An index, unless the source shows a sampler that gives something else."""
-        key = None
-        if _is_custom(self._sampler):
-            key = choice(self._sampler)
-        elif _is_custom(self._batch_sampler):
-            key = choice(choice(self._batch_sampler))
-        return any_index() if key is None or _shapecheck.is_number(key) else _shapecheck.unknown()
-
-    def _item_count(self) -> Any:
-        source = self.dataset if _is(self._sampler, None) else self._sampler
-        return len(source) if hasattr(source, "__len__") else _shapecheck.unknown_size()
-
-    def _some_items(self) -> Any:
-        if isinstance(self.dataset, IterableDataset):
+    def _some_items(self, is_stream: Any) -> Any:
+        if _shapecheck.surely(is_stream):
             return self.dataset
-        if _shapecheck.is_known(count := self._item_count()) and count == 0:
+        if _shapecheck.surely(count_of(self.sampler) == 0):
             return []
-        return [self.dataset[any_index() if _is(self._sampler, None) else _shapecheck.unknown()]]
+        is_known = _shapecheck.is_known(self.sampler)
+        return [self.dataset[any_key(self.sampler) if is_known else _shapecheck.unknown()]]

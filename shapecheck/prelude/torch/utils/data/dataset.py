@@ -35,10 +35,12 @@ class ConcatDataset(Dataset):
         self.datasets = list(datasets)
 
     def __getitem__(self, index: Any) -> Any:
+        if _shapecheck.is_known(index) and index < 0:
+            index += len(self)
         for dataset in self.datasets[:-1]:
             if 0 <= index < len(dataset):
                 return dataset[index]
-            index = any_index()
+            index = index - len(dataset) if _shapecheck.is_known(index) else any_index()
         return self.datasets[-1][index]
 
     def __len__(self) -> int:
@@ -51,7 +53,20 @@ class Subset(Dataset):
         self.indices = indices
 
     def __getitem__(self, index: Any) -> Any:
-        return self.dataset[_shapecheck.as_index(self.indices[index])]
+        if _shapecheck.surely(isinstance(index, list)):
+            return self.dataset[[self._key(place) for place in index]]
+        return self.dataset[self._key(index)]
+
+    def _key(self, index: Any) -> Any:
+        key = self.indices[index]
+        return _shapecheck.as_index(key) if _shapecheck.is_number(index) else key
+
+    @property
+    def __getitems__(self) -> Any:
+        fetch = getattr(self.dataset, "__getitems__", None)
+        if not _shapecheck.is_known(fetch) or fetch is None:
+            return None
+        return lambda indices: fetch([self._key(index) for index in indices])
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -62,7 +77,10 @@ class _RandomIndices:
         self._count = count
 
     def __getitem__(self, index: Any) -> Any:
-        return any_index() if isinstance(index, int) else _shapecheck.unknown()
+        if not _shapecheck.surely(isinstance(index, slice)):
+            return any_index() if _shapecheck.is_number(index) else _shapecheck.unknown()
+        is_counted = _shapecheck.is_known(self._count)
+        return [any_index() for _ in (range(self._count)[index] if is_counted else self)]
 
     def __iter__(self) -> Any:
         return (any_index() for _ in _shapecheck.several())
