@@ -60,7 +60,8 @@ def _execute(name: str, call: Call, device: str) -> Execution:
                 execution.result = function_named(name)(*arguments.args, **arguments.kwargs)
             else:
                 variables = dict(arguments.kwargs)
-                exec(module_source(call.source), variables)
+                code = compile(module_source(call.source), "<sample>", "exec", dont_inherit=True)
+                exec(code, variables)
                 execution.result = variables["out"]
         if device != "cpu":
             torch.accelerator.synchronize()

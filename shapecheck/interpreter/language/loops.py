@@ -21,6 +21,7 @@ from shapecheck.interpreter.values import (
     ListValue,
     Role,
     Value,
+    has_runs,
     is_constant,
     queries,
 )
@@ -130,7 +131,8 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
             if one_round() is DEAD:
                 return DEAD
             spent = start - frame.run.budget.steps
-            if exit.arrivals or _has_unrolled_enough(frame, node, 0, spent):
+            is_endless = frame.yields is not None and has_runs(frame.yields.items)
+            if exit.arrivals or is_endless or _has_unrolled_enough(frame, node, 0, spent):
                 break
         widen(frame, node, one_round, trusted=True)
         return DEAD

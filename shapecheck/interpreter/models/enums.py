@@ -37,6 +37,7 @@ def _enum_subclass(frame: Frame, cls: ClassValue) -> None:
     named: dict[str, Value] = {}
     members: list[Value] = []
     values: list[Value] = []
+    by_identity: dict[int, Value] = {}  # for `B = A`, where A is `auto()`
     for name, given in list(cls.cells.items()):
         if name.startswith("_") or name in ignored or isinstance(given, _CODE):
             continue
@@ -44,6 +45,7 @@ def _enum_subclass(frame: Frame, cls: ClassValue) -> None:
         value = _automatic(cls, name, values) if is_automatic else given
         value = Unknown() if is_custom else value
         member = next((old for old in named.values() if _holds(old, value)), None)
+        member = by_identity.get(id(given), member)
         if member is None:
             cells = run.heap.new_cells(Role.CONTENTS, {"name": name, "value": value})
             member = Instance(cls, cells, value if is_mixed else None)
@@ -54,7 +56,9 @@ def _enum_subclass(frame: Frame, cls: ClassValue) -> None:
             else:
                 members.append(member)
         cls.cells[name] = named[name] = member
-        values.append(value)
+        if id(given) not in by_identity:
+            by_identity[id(given)] = member
+            values.append(value)
     cls.cells.update(_members_=tuple(members), __members__=run.heap.new_dict(named))
 
 

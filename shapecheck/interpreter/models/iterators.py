@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable
 
 from shapecheck.interpreter.flow.joins import any_of
+from shapecheck.interpreter.flow.widening import Widener
 from shapecheck.interpreter.language import comprehensions
 from shapecheck.interpreter.models.sequences import iterator, operation
 from shapecheck.interpreter.objects import arithmetic, calls, iteration, subscripts
@@ -50,6 +51,8 @@ def _count(frame: Frame, start: Value = 0, step: Value = 1) -> Value:
 @native("itertools.cycle")
 def _cycle(frame: Frame, iterable: Value) -> Value:
     items = iteration.consume(frame, iterable)
+    if has_runs(items):  # as of a loader, whose batches are alike
+        return iterator(frame, (*items, Widener(frame.run).run_of(items[:1], items[1:])))
     return iterator(frame, (*items, Many(any_of(frame.run, items))))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from shapecheck.interpreter.flow.joins import any_of
+from shapecheck.interpreter.flow.widening import Widener
 from shapecheck.interpreter.language import comprehensions
 from shapecheck.interpreter.objects import (
     arithmetic,
@@ -118,7 +119,7 @@ def _next(frame: Frame, source: Value, default: Value = MISSING) -> Value:
     if isinstance(first, Many):
         frame.run.verdicts.hazards += 1
         if len(source.items) > 1:
-            first = Many(any_of(frame.run, source.items), conditional=True)
+            first = Widener(frame.run).run_of(source.items[:1], source.items[1:])
             frame.run.heap.set_items(source, (first,))
         return first.element() if default is MISSING else Unknown()
     frame.run.heap.set_items(source, source.items[1:])

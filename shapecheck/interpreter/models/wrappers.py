@@ -7,10 +7,18 @@ import dataclasses
 from shapecheck.certainty import conventions
 from shapecheck.interpreter.models.layers import is_layer
 from shapecheck.interpreter.models.sequences import fold
-from shapecheck.interpreter.objects import attributes, calls, forgetting, iteration
+from shapecheck.interpreter.objects import (
+    attributes,
+    calls,
+    classes,
+    forgetting,
+    iteration,
+    mappings,
+)
 from shapecheck.interpreter.objects.builtin_attributes import object_with
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
+    MISSING,
     Bound,
     Choice,
     DictValue,
@@ -42,6 +50,7 @@ _TRANSPARENT = (
     "typing.override typing.runtime_checkable enum.unique"
 )
 
+_STATE_HOOKS = ("__getstate__", "__setstate__")
 _WATCHERS = frozenset({"datetime", "logger", "logging", "print", "time"})
 
 
@@ -222,7 +231,7 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
     if memo is not None and id(value) in memo:
         return memo[id(value)]
     run.budget.spend(1 + len(value.cells) // 4)
-    if type(value) is Instance and (own := _own_copy(frame, value, memo is not None)) is not None:
+    if type(value) is Instance and (own := _own_copy(frame, value, memo)) is not MISSING:
         return own
     copy: Value = dataclasses.replace(value, cells=run.heap.new_cells(value.cells.role))
     if memo is not None:
@@ -233,17 +242,33 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
     return copy
 
 
-def _own_copy(frame: Frame, value: Instance, is_deep: bool) -> Value:
-    """What a class makes that says how it is copied, or None."""
-    hook = "__deepcopy__" if is_deep else "__copy__"
-    if type(value.cls.lookup(hook)) is FunctionValue:
-        return calls.call_method(frame, value, hook, *[frame.run.heap.new_dict()] * is_deep)
-    hooks = map(value.cls.lookup, ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"))
-    is_own = any(
-        type(found) is FunctionValue and frame.run.loader.is_project(found.scope.module.source)
-        for found in hooks
-    )
-    return Unknown() if is_own else None
+def _own_copy(frame: Frame, value: Instance, memo: dict[int, Value] | None) -> Value:
+    """The copy that a class makes in its own way, if it has one."""
+    run = frame.run
+
+    def has(name: str) -> bool:
+        found = value.cls.lookup(name)
+        return type(found) is FunctionValue and not found.scope.module.source.is_prelude
+
+    if has("__copy__") and memo is None:
+        return calls.call_method(frame, value, "__copy__")
+    if has("__deepcopy__") and memo is not None:
+        return calls.call_method(frame, value, "__deepcopy__", run.heap.new_dict())
+    if has("__reduce__") or has("__reduce_ex__"):
+        return Unknown() if memo is not None else forgetting.unknown_call(frame, value, [value], {})
+    if is_layer(value) or value.payload is not None or not any(map(has, _STATE_HOOKS)):
+        return MISSING
+    copy = classes.allocate(run, value.cls)
+    if memo is not None:
+        memo[id(value)] = copy
+    state = run.heap.new_dict(value.cells)
+    state = calls.call_method(frame, value, "__getstate__") if has("__getstate__") else state
+    state = _copied(frame, state, memo)
+    if has("__setstate__"):
+        calls.call_method(frame, copy, "__setstate__", state)
+    else:
+        mappings.update(frame, DictValue(copy.cells), state)
+    return copy
 
 
 def _is_enum_member(value: Value) -> bool:

@@ -24,4 +24,6 @@ def test(frame: Frame, value: Value) -> bool | Condition:
     if type(value) is Instance and has_own_truth(value):
         method = "__len__" if value.cls.lookup("__bool__") is MISSING else "__bool__"
         value = calls.call_method(frame, value, method)
+    elif type(value) is Instance and type(value.payload) in (int, str):
+        return bool(value.payload)  # a member of an enum that mixes these in
     return truth(frame.run, value)

@@ -79,8 +79,8 @@ class DataLoader:
                 yield self._batch(batches.sampler, count, start)
         else:
             for _ in _shapecheck.several():
-                keys = choice(batches) if _shapecheck.is_known(batches) else batches
-                yield self._batch(keys, _shapecheck.unknown_size(), None)
+                keys = [choice(choice(batches))] if _shapecheck.is_known(batches) else batches
+                yield self._batch(keys, None, None)
 
     def _streamed(self, size: Any) -> Iterator[Any]:
         for _ in _shapecheck.several():
@@ -93,6 +93,7 @@ class DataLoader:
     def _batch(self, sampler: Any, size: Any, start: int | None) -> Any:
         """The batch that starts at this index unless it is shuffled, or any batch."""
         dataset = self.dataset
+        size = _shapecheck.unknown_size() if _is(size, None) else size
         fetch = getattr(dataset, "__getitems__", None)
         if _shapecheck.is_known(fetch) and fetch:
             return self.collate_fn(fetch(some_keys(sampler, size)))

@@ -85,7 +85,7 @@ class BatchSampler(Sampler):
             yield some_keys(self.sampler, size)
 
     def _sizes(self) -> Iterator[Any]:
-        """The size of each batch, and the place of its first item where that is known."""
+        """The size of each batch and the place of its first item, or None where they vary."""
         size, drop_last = self.batch_size, self.drop_last
         is_plain = _is_plain(self.sampler)
         is_counted = is_plain or _shapecheck.is_listed(self.sampler)
@@ -103,7 +103,7 @@ class BatchSampler(Sampler):
                 yield size, None
         if rest > 0 and not _shapecheck.is_known(drop_last):
             for _ in _shapecheck.several():
-                yield _shapecheck.unknown_size(), None
+                yield None, None
         elif rest > 0 and not drop_last:
             yield rest, count - rest
 
@@ -124,7 +124,7 @@ def _uncounted_sizes(size: Any, drop_last: Any, count: Any) -> Iterator[Any]:
             return
         usual = None
     for _ in _shapecheck.several():
-        yield _shapecheck.unknown_size() if usual is None else usual, None
+        yield usual, None
 
 
 def is_made_by(sampler: Any, cls: Any) -> Any:
@@ -156,6 +156,6 @@ MAX_FETCHED = 64
 
 def some_keys(sampler: Any, size: Any) -> Any:
     key = any_key(sampler)
-    is_short = _shapecheck.is_known(size) and size <= MAX_FETCHED
+    is_short = _shapecheck.is_known(size) and size is not None and size <= MAX_FETCHED
     places = range(size) if is_short else _shapecheck.several()
     return [any_index() if _shapecheck.is_number(key) else key for _ in places]
