@@ -16,7 +16,7 @@ from shapecheck.tensors.dtypes import either_dtype
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.facts import agree, at_most, differs, resolve
 from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE
-from shapecheck.tensors.sizes import Poly, Size, Source, opaque, symbol, total
+from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_dims
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
 
@@ -61,7 +61,11 @@ def batch_length(size: Size, drop_last: object) -> Size:
 @rule("_shapecheck.short_batch")
 def short_batch(size: int) -> Size:
     """Some length below `size`. A single item is left out, as it is rare and broadcasts."""
-    return size - 1 if size <= 3 else 2 + symbol("rest", Source.OPAQUE) % (size - 2)
+    if size <= 3:
+        return size - 1
+    length = Symbol("last_batch", Source.OPAQUE, least=2)
+    length.most = size - 1
+    return Poly({(length,): 1})
 
 
 @rule("_shapecheck.as_index")

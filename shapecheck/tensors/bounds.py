@@ -85,8 +85,11 @@ def _bound_over_atoms(size: Poly, allowance: Allowance) -> int | None:
                     return None
                 bounds[atom] = bound
     if all(len(monomial) < 2 for monomial in size.terms):
-        if any(value < 0 for monomial, value in size.terms.items() if monomial):
-            return None
+        for monomial, value in size.terms.items():
+            if monomial and value < 0:
+                if (most := getattr(monomial[0], "most", None)) is None:
+                    return None
+                bounds[monomial[0]] = most
         return sum(value * bounds[m[0]] if m else value for m, value in size.terms.items())
     shifted: dict[tuple[Atom, ...], int] = {}
     for monomial, coefficient in size.terms.items():

@@ -36,6 +36,7 @@ class Symbol:
         "doubted",
         "least",
         "loss",
+        "most",
         "name",
         "quotients",
         "source",
@@ -48,6 +49,7 @@ class Symbol:
         self.name = name
         self.source = source
         self.least = least
+        self.most: int | None = None
         self.loss = loss
         self.whole_axis = source is Source.AXIS
         self.doubted = False  # the code shows that it may be 0 or 1

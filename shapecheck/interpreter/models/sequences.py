@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
+from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.joins import any_of
 from shapecheck.interpreter.flow.widening import Widener
 from shapecheck.interpreter.language import comprehensions
@@ -20,6 +21,7 @@ from shapecheck.interpreter.objects import (
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
+    Choice,
     ClassValue,
     DictValue,
     Instance,
@@ -111,6 +113,8 @@ def _iter(frame: Frame, iterable: Value) -> Value:
 def _next(frame: Frame, source: Value, default: Value = MISSING) -> Value:
     if type(source) is Instance:
         return calls.call_method(frame, source, "__next__")
+    if type(source) is Choice:
+        return paths.split(frame, source, lambda arm: _next(frame, arm, default))
     if type(source) is not ListValue:
         return Unknown()
     if not source.items:

@@ -101,7 +101,8 @@ class Example:
                 self._evaluate(atom.numerator, multiple * abs(self._evaluate(atom.denominator, 1)))
         for atom in atoms:
             if isinstance(atom, Symbol) and atom not in self._values:
-                self._values[atom] = self._next() * max(multiple, 1)
+                drawn = self._next() * max(multiple, 1)
+                self._values[atom] = min(drawn, atom.most or drawn)
         value = substitute(size, self._values.get)
         if not isinstance(value, int):
             raise UnsuitableError
