@@ -62,6 +62,10 @@ class Widener(Joiner):
                 return left
         elif isinstance(left, Poly) and left in self.general and isinstance(right, int | Poly):
             return left
+        elif type(right) is Choice and _are_iterators(left, right):
+            return self.value(self.value(left, right.yes), right.no)  # as of a restarted loader
+        elif type(left) is Choice and _are_iterators(left, right):
+            return self.value(self.value(left.yes, left.no), right)
         elif type(left) is type(right) and self.depth < MAX_OBJECT_DEPTH:
             self.depth += 1
             merged = self._objects(left, right)
@@ -151,3 +155,12 @@ class Widener(Joiner):
         facts = self.facts[1]
         holds = self._under(facts, resolved, left) == self._under(facts, resolved, right)
         return left if holds else None
+
+
+def _are_iterators(*values: Value) -> bool:
+    return all(
+        _are_iterators(value.yes, value.no)
+        if type(value) is Choice
+        else type(value) is ListValue and value.is_iterator
+        for value in values
+    )

@@ -201,7 +201,7 @@ def _plain_definitions(source: SourceModule) -> frozenset[int]:
             return False
         if len(index.binders[node.name]) > 1 or position < max(star_positions, default=0):
             return False
-        used = node if type(node) is nodes.Class else [node.decorators, node.parameters]
+        used = node if isinstance(node, nodes.Class) else [node.decorators, node.parameters]
         if changing and any(queries.last_name(part) in changing for part in queries.walk(used)):
             return False
         return type(node) is nodes.Function or not has_hook

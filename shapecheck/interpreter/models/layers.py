@@ -275,8 +275,10 @@ def _other_calls(source: SourceModule, function: nodes.Function) -> list[str] | 
 
 def _is_harmless(call: nodes.Call) -> bool:
     name = queries.last_name(call) or ""
-    is_method = type(call.function) is nodes.Attribute
-    if is_method and queries.last_name(call.function.value) in ("init", "math"):
+    owner = call.function.value if isinstance(call.function, nodes.Attribute) else None
+    if queries.last_name(owner) in ("init", "math"):
         return True
     fills = name.endswith("_") and not name.endswith("__") and name not in queries.RESHAPERS
-    return fills or (name in _READING_CALLS and not (is_method and name in ("float", "type")))
+    return fills or (
+        name in _READING_CALLS and not (owner is not None and name in ("float", "type"))
+    )

@@ -90,7 +90,7 @@ class DataLoader:
             else:
                 yield self.collate_fn([x for _ in _shapecheck.several() for x in self.dataset])
 
-    def _batch(self, sampler: Any, size: Any, start: int | None) -> Any:
+    def _batch(self, sampler: Any, size: Any, start: Any) -> Any:
         """The batch that starts at this index unless it is shuffled, or any batch."""
         dataset = self.dataset
         size = _shapecheck.unknown_size() if _is(size, None) else size
