@@ -82,8 +82,9 @@ def test_the_short_last_batch_follows_from_the_true_length():
     assert f"({60000 % 64}, 1, 28, 28)" in message
 
 
-def test_a_folder_has_no_known_last_batch():
-    assert messages(script(FOLDER, 2304, "images.view(64, 2304)")) == []
+def test_a_folder_likely_has_a_short_last_batch():
+    (message,) = messages(script(FOLDER, 2304, "images.view(64, 2304)"))
+    assert "(last_batch, 3, 24, 32)" in message
 
 
 def test_only_version_1_refuses_three_means_for_a_grey_image():

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from shapecheck.certainty.causes import Cause
-from shapecheck.interpreter.values.sources import NO_FOLDERS, AddedFolders, SourceModule
+from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.project.files import Sources, is_within
 from shapecheck.project.search import Finder, Location, SearchSettings
 from shapecheck.project.trees import Trees
 from shapecheck.readers.errors import ReadError
+from shapecheck.syntax.imports import NO_FOLDERS, AddedFolders, Imported
 from shapecheck.syntax.nodes import Tree
-from shapecheck.syntax.outline import Imported, Outline, outline_of
+from shapecheck.syntax.outline import Outline, outline_of
 
 T = TypeVar("T")
 

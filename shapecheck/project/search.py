@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from shapecheck.interpreter.values.sources import NO_FOLDERS, AddedFolders
 from shapecheck.project.files import Kind, Sources, is_within, upwards
-from shapecheck.syntax.outline import Imported
+from shapecheck.syntax.imports import NO_FOLDERS, AddedFolders, Imported
 
 _RELATIVE_IMPORT = re.compile(r"^from +\.", re.MULTILINE)
 _MAIN_GUARD = re.compile(r"""^if .*["']__main__["']""", re.MULTILINE)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from shapecheck.syntax.errors import SourceError
+from shapecheck.syntax.imports import Imported
 from shapecheck.syntax.limits import check_limits
 from shapecheck.syntax.native import parse_natively
 
@@ -16,14 +17,6 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _REPORTERS = frozenset("__all__ log logger logging matplotlib plt print warnings".split())
 _CHANGING_CALL = re.compile(r"append|extend|insert|update|merge_\w+|set_\w+|setattr|addsitedir")
 _IMPORTING_CALL = re.compile(r"_?_?import_\w*")
-
-
-@dataclass(frozen=True, slots=True)
-class Imported:
-    level: int
-    module: str
-    names: tuple[str, ...] = ()
-    is_sure: bool = True
 
 
 @dataclass(slots=True)

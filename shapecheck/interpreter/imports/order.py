@@ -18,7 +18,7 @@ from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import MISSING, Lazy, ModuleValue, Role, Value, queries
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.syntax import nodes
-from shapecheck.syntax.outline import Imported
+from shapecheck.syntax.imports import Imported
 from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_OUTLINED = 2_000_000  # characters in all the files that a script imports

@@ -10,7 +10,7 @@ from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.state.history import AT_IMPORT
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import ListValue, Value
-from shapecheck.interpreter.values.sources import NO_FOLDERS, AddedFolders
+from shapecheck.syntax.imports import NO_FOLDERS, AddedFolders
 from shapecheck.tensors.unknowns import Many
 
 NAME = "sys.path"

@@ -8,7 +8,7 @@ from shapecheck.interpreter.imports import modules, order, stars
 from shapecheck.interpreter.language import variables
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.syntax import nodes
-from shapecheck.syntax.outline import Imported
+from shapecheck.syntax.imports import Imported
 
 
 def run_import(frame: Frame, node: nodes.Import) -> None:

@@ -18,7 +18,7 @@ from shapecheck.interpreter.values import MISSING, Choice, External, Instance, M
 from shapecheck.interpreter.values.table import native
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.syntax import nodes
-from shapecheck.syntax.outline import Imported
+from shapecheck.syntax.imports import Imported
 from shapecheck.tensors.unknowns import Unknown
 
 

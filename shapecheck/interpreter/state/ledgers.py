@@ -18,8 +18,9 @@ from shapecheck.interpreter.values import (
     ModuleValue,
     Value,
 )
-from shapecheck.interpreter.values.sources import AddedFolders, SourceModule
+from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.syntax import nodes
+from shapecheck.syntax.imports import AddedFolders
 from shapecheck.syntax.outline import Outline
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, NamedTuple, Protocol, TypeVar
+from typing import Any, BinaryIO, Protocol, TypeVar
 
 from shapecheck.readers.command import Command
+from shapecheck.syntax.imports import NO_FOLDERS, AddedFolders, Imported
 from shapecheck.syntax.nodes import Tree
-from shapecheck.syntax.outline import Imported, Outline
+from shapecheck.syntax.outline import Outline
 
 T = TypeVar("T")
 
@@ -27,17 +28,6 @@ class SourceModule:
     @property
     def is_namespace(self) -> bool:
         return self.is_package and not self.path.endswith(".py")
-
-
-class AddedFolders(NamedTuple):
-    """What a program has put on `sys.path`, by where it lies."""
-
-    before_script: tuple[str, ...] = ()
-    before_environment: tuple[str, ...] = ()
-    last: tuple[str, ...] = ()
-
-
-NO_FOLDERS = AddedFolders()
 
 
 class Loader(Protocol):
