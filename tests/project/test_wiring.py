@@ -134,3 +134,10 @@ def test_generated_projects_agree_with_python():
     results = [compare_imports(str(seed)) for seed in range(20)]
     assert [complaint for _, complaint in results if complaint] == []
     assert sum(is_decided for is_decided, _ in results) >= 18
+
+
+def test_data_sets_that_are_all_absent_do_not_hide_the_loop(project, command):
+    head = "import torch\nfrom torch.utils.data import ConcatDataset, DataLoader\n"
+    loop = "for batch in DataLoader(ConcatDataset([]), 8):\n    torch.ones(3) + torch.ones(4)\n"
+    project({"train.py": head + loop})
+    assert "train.py:4:5: SHP401" in command("--format", "concise", "train.py")[1]

@@ -118,7 +118,11 @@ class _Ordered(Module):
 
 
 class ModuleList(_Ordered):
-    pass
+    def __setitem__(self, index: int, module: Any) -> None:
+        if self._has_names:  # it goes by the number as a name, which that place may not have
+            self.add_module(str(index + len(self) if index < 0 else index), module)
+        else:
+            super().__setitem__(index, module)
 
 
 class ParameterList(_Ordered):

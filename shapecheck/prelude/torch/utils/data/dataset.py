@@ -33,6 +33,8 @@ class TensorDataset(Dataset):
 class ConcatDataset(Dataset):
     def __init__(self, datasets: Any) -> None:
         self.datasets = list(datasets)
+        if _shapecheck.surely(not self.datasets):  # torch refuses this, so the data is elsewhere
+            self.datasets = [_shapecheck.lost("missing-file", "a ConcatDataset gets no data sets")]
 
     def __getitem__(self, index: Any) -> Any:
         if _shapecheck.is_known(index) and index < 0:
@@ -54,7 +56,7 @@ class Subset(Dataset):
 
     def __getitem__(self, index: Any) -> Any:
         if _shapecheck.surely(isinstance(index, list)):
-            return self.dataset[[self._key(place) for place in index]]
+            return self.dataset[[self.indices[place] for place in index]]
         return self.dataset[self._key(index)]
 
     def _key(self, index: Any) -> Any:

@@ -134,7 +134,7 @@ def is_made_by(sampler: Any, cls: Any) -> Any:
 
 def _is_plain(sampler: Any) -> Any:
     is_builtin = is_made_by(sampler, _CountedSampler) or is_made_by(sampler, SubsetRandomSampler)
-    return is_builtin or is_made_by(sampler, BatchSampler)
+    return is_builtin or (is_made_by(sampler, BatchSampler) and _is_plain(sampler.sampler))
 
 
 def count_of(source: Any) -> Any:
