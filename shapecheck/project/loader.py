@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 PRELUDE = str(Path(__file__).parents[1] / "prelude")
 
+_TORCH_IMPORT = re.compile(r"^[ \t]*(?:import|from) +torch", re.MULTILINE)
 _PRELUDE_FINDER = Finder(PRELUDE, SearchSettings(), Sources())
 
 
@@ -119,19 +121,11 @@ class ProjectLoader:
     def is_foreign(self, module: SourceModule) -> bool:
         if module not in self._foreign:
             is_installed = not (module.is_prelude or self.is_own(module))
-            self._foreign[module] = is_installed and not self._names_torch(module)
+            self._foreign[module] = is_installed and not self._imports_torch(module)
         return self._foreign[module]
 
-    def _names_torch(self, module: SourceModule) -> bool:
-        package = self.finder.absolute(module.name.partition(".")[0], module.path)
-        for path in (
-            module.path,
-            *([package.path] if package and not package.is_namespace else ()),
-        ):
-            self.digests[path] = self.finder.sources.digest(path)
-            if "torch" in (self.finder.sources.texts(path).get(None) or ""):
-                return True
-        return False
+    def _imports_torch(self, module: SourceModule) -> bool:
+        return bool(_TORCH_IMPORT.search(self.finder.sources.texts(module.path).get(None) or ""))
 
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         if not self.kind(path):

@@ -13,6 +13,8 @@ from shapecheck.tensors.unknowns import Unknown
 
 
 def member_of(frame: Frame, owner: ModuleValue | External, name: str) -> Value:
+    if frame.run.memory.reads is not None and not getattr(owner, "is_result", False):
+        frame.run.memory.reads[id(owner), name] = member_of, owner, name
     if name == "__dict__" and not (isinstance(owner, External) and owner.is_result):
         return namespace_of(frame, owner)
     if isinstance(owner, External):

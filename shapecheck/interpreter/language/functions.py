@@ -22,8 +22,10 @@ from shapecheck.interpreter.language import (
 from shapecheck.interpreter.objects import (
     forgetting,
 )
+from shapecheck.interpreter.remembering import calls as remembered
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
+    CONSTANT_TYPES,
     MISSING,
     OPEN,
     ClassValue,
@@ -72,7 +74,7 @@ def call_function(
         run.excursion.last_fork is not None or run.loader.is_foreign(source)
     ):
         return excursions.follow(frame, function, args, kwargs, _call)
-    return _call(frame, function, args, kwargs)
+    return remembered.call(frame, function, args, kwargs, _call)
 
 
 def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keywords) -> Value:
@@ -95,9 +97,11 @@ def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keyw
     if bound is None:
         return exceptions.python_error(frame, "TypeError")
     if frame.depth > MAX_DEPTH:
+        run.memory.spoiled += 1
         return forgetting.unknown_call(frame, function, args, kwargs)
     depth = run.active.get(node, 0)
     may_recurse = depth >= MAX_UNDECIDED_RECURSION and not scope.module.source.is_prelude
+    run.memory.spoiled += may_recurse
     if may_recurse and _recurses_blindly(frame, function, bound):
         # What it may change has been joined in by the calls around it.
         return Unknown(loss=loss_here(frame, Cause.RECURSION, "a recursion does not end"))
@@ -223,6 +227,8 @@ def _bind(
 
 def default_of(frame: Frame, function: FunctionValue, name: str) -> Value:
     value = definitions.defaults_of(function).get(name, MISSING)
+    if type(value) not in CONSTANT_TYPES:
+        frame.run.memory.note_read(default_of, function, name)
     return frame.run.force(value) if type(value) is Lazy else value
 
 

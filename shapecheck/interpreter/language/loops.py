@@ -86,7 +86,7 @@ def each(
     is_edited_from: Callable[[int], bool],
 ) -> Value:
     run = frame.run
-    start = run.budget.steps
+    start, is_hasty = run.budget.steps, True
     frame.rounds += 1
     try:
         for place, item in enumerate(items):
@@ -98,13 +98,16 @@ def each(
                 _widen_over(frame, node, item, one_round)
                 continue
             spent = start - run.budget.steps
-            may_leave = place > 1 or (place == 1 and type(item) is int and len(items) > 2)
-            if may_leave and _has_unrolled_enough(frame, node, item, spent, len(items)):
+            is_enough = place > 0 and _has_unrolled_enough(frame, item, spent, len(items))
+            is_due = is_enough and place > 1
+            may_hurry = is_hasty and type(item) is int and 0 < place < len(items) - 1
+            if is_due or (may_hurry and (is_enough or rounds.optimizes(frame.module.source, node))):
                 rest = items[place:]
                 counts = all(type(other) is int for other in rest)
                 element = counter if counts else any_of(run, rest)
-                if _widen_over(frame, node, Many(element), one_round, is_early=place == 1):
+                if _widen_over(frame, node, Many(element), one_round, is_early=not is_due):
                     break
+                is_hasty = False
             if one_round(item) is DEAD:
                 return DEAD
     finally:
@@ -126,14 +129,18 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
 
     def loop() -> Value:
         start = frame.run.budget.steps
+        is_hasty = rounds.optimizes(frame.module.source, node)
         for _ in range(MAX_WHILE_ROUNDS):
             frame.run.budget.spend(1)
             if one_round() is DEAD:
                 return DEAD
             spent = start - frame.run.budget.steps
             is_endless = frame.yields is not None and has_runs(frame.yields.items)
-            if exit.arrivals or is_endless or _has_unrolled_enough(frame, node, 0, spent):
+            if exit.arrivals or is_endless or _has_unrolled_enough(frame, 0, spent):
                 break
+            if is_hasty and widen(frame, node, one_round, trusted=True, is_early=True):
+                return DEAD
+            is_hasty = False
         widen(frame, node, one_round, trusted=True)
         return DEAD
 
@@ -149,17 +156,17 @@ def widen(
 ) -> bool:
     """Make the state stand for any number of further rounds, none included.
 
-    An early try gives up, with False, at a failure: the exact second round shows that better.
+    An early try gives up, with False, at a failure: exact rounds may show that for certain.
     """
     run = frame.run
     widener = Widener(run)
     guards = paths.count_guards(frame) + 1
     for attempt in range(MAX_WIDENINGS):
         found, start = len(run.verdicts.failures), run.budget.steps
-        operations = run.tensors.operations
+        operations, reports = run.tensors.operations, run.verdicts.reports
         with Fork(frame) as fork:
             path = fork.follow(Guard(Condition(Unknown(from_caller=trusted)), trusted), one_round)
-            if is_early and not attempt and len(run.verdicts.failures) > found:
+            if is_early and not attempt and run.verdicts.reports > reports:
                 del run.verdicts.failures[found:]
                 return False
             if paths.has_ended(path):
@@ -219,11 +226,11 @@ def _widen_over(
     return widen(frame, node, lambda: one_round(many.element()), not many.conditional, is_early)
 
 
-def _has_unrolled_enough(frame: Frame, node: Loop, item: Value, spent: int, count: int = 0) -> bool:
+def _has_unrolled_enough(frame: Frame, item: Value, spent: int, count: int = 0) -> bool:
     if sum(len(junction.arrivals) for junction in frame.junctions) > MAX_EARLY_EXITS:
         return True
     if spent <= budgets.STEPS_TO_UNROLL:
-        return type(item) is int and rounds.optimizes(frame.module.source, node)
+        return False
     if count > MAX_LAYERS and is_constant(item):
         return True  # it fills a table, as of relative positions
     builds = any(f.function and f.function.node.name == "__init__" for f in frame.chain())

@@ -15,6 +15,7 @@ from shapecheck.interpreter.values import (
     External,
     Items,
     Lazy,
+    ModuleValue,
     Value,
     has_runs,
 )
@@ -34,10 +35,14 @@ def read(frame: Frame, node: nodes.Name) -> Value:
     while scope is not None and scope.outer is not None:
         if name in scope.cells:
             value = scope.cells[name]
+            if scope.cells.born < run.memory.epoch:
+                run.memory.note_read(_enclosed, scope.cells, name)
             break
         scope = scope.outer
     else:
         value = modules.read_global(frame, name)
+        if run.memory.reads is not None:
+            run.memory.reads[id(frame.module), name] = _global, frame.module, name
     if type(value) is Lazy:
         value = value.value if value.compute is None else run.force(value)
     if isinstance(value, Unknown) and type(value) is not External:
@@ -47,6 +52,16 @@ def read(frame: Frame, node: nodes.Name) -> Value:
     if run.recorder.wants_shapes and run.recorder.options.record_reads:
         record(frame, name, node.id, None, value)
     return Unknown() if value is MISSING else value
+
+
+def _enclosed(frame: Frame, cells: Cells, name: str) -> Value:
+    return cells.get(name, MISSING)
+
+
+def _global(frame: Frame, module: ModuleValue, name: str) -> Value:
+    if name in module.cells:
+        return module.cells[name]
+    return modules.read_global(modules.top_frame(frame.run, module), name)
 
 
 def home_of(frame: Frame, name: str) -> Cells:

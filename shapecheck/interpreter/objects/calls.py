@@ -24,6 +24,7 @@ from shapecheck.interpreter.values import (
     has_runs,
     payload_of,
 )
+from shapecheck.interpreter.values.table import is_self_contained
 from shapecheck.tensors.dtypes import DType
 from shapecheck.tensors.unknowns import Unknown
 
@@ -75,6 +76,8 @@ def _call_instance(frame: Frame, instance: Instance, args: list[Value], kwargs: 
 
 def _call_native(frame: Frame, native: Native, args: list[Value], kwargs: Keywords) -> Value:
     frame.run.budget.spend(1)
+    if frame.run.memory.reads is not None and not is_self_contained(native):
+        frame.run.memory.spoiled += 1
     if not native.takes_runs and (OPEN in kwargs or has_runs(args)):
         return forgetting.unknown_call(frame, native, args, kwargs)
     if native.receiver is not None and args and not isinstance(args[0], native.receiver):

@@ -147,7 +147,7 @@ def _keep_books(
     else:
         is_checked = True
         run.verdicts.hazards += run.presumed
-    if run.budget.reserve and type(outcome.result) is Tensor and outcome.result.known_tail:
+    if type(outcome.result) is Tensor and outcome.result.known_tail:
         run.budget.earn(
             budgets.STEPS_EARNED if run.exploration.has_begun else budgets.STEPS_EARNED_BY_A_SCRIPT
         )
@@ -161,6 +161,7 @@ def _keep_books(
             run.recorder.passed_with_known_layout.add(site)
     if site is not None and site[0] == run.entry.path and (operands or not outcome.decided):
         operations = run.recorder.operations
+        run.memory.spoiled += is_checked and not operations.get(site[1])
         if is_checked and not operations.get(site[1]) and failures.would_be_muted(frame):
             is_checked, run.recorder.causes[site[1]] = False, Cause.MUTED
         elif not is_checked and (loss := losses.first_among(call[1])):

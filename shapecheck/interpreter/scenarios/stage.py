@@ -19,6 +19,7 @@ from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.evaluator import Evaluator
 from shapecheck.interpreter.state.frame import RaisedError
 from shapecheck.interpreter.state.ledgers import Given
+from shapecheck.interpreter.state.memory import Memory
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
@@ -76,6 +77,7 @@ class Stage:
     def attempt(self, scenario: Scenario, scale: int = 1) -> Trial:
         run, budget = self.run, self.run.budget
         run.verdicts.failures, run.verdicts.awaited, run.assumed = [], None, set()
+        run.memory = Memory()
         run.exploration.defaults = []
         granted = scenario.steps * scale
         start = budgets.STEPS_WITHOUT_SHAPES + granted // budgets.SHARE_WITHOUT_SHAPES

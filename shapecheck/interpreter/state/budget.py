@@ -10,11 +10,12 @@ class OutOfBudgetError(Exception):
 
 
 class Budget:
-    __slots__ = ("for_imports", "reserve", "steps")
+    __slots__ = ("earned", "for_imports", "reserve", "steps")
 
     def __init__(self) -> None:
         self.steps = 0
         self.reserve = 0
+        self.earned = 0  # in all, whether or not the reserve could pay
         self.for_imports = budgets.STEPS_FOR_ALL_BINDINGS
 
     def spend(self, steps: int) -> None:
@@ -24,6 +25,7 @@ class Budget:
 
     def earn(self, steps: int) -> None:
         """Draw on the reserve. Only code that keeps producing shapes gets the whole budget."""
+        self.earned += steps
         steps = min(steps, self.reserve)
         self.reserve -= steps
         self.steps += steps

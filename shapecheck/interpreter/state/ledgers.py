@@ -77,6 +77,7 @@ class Unknowns:
     inspections: set[Unknown] = field(default_factory=set)  # what unknown code made of objects
     tested: set[Unknown] = field(default_factory=set)
     versions: dict[Unknown, int] = field(default_factory=dict)
+    log: list[Derived] | None = None  # while a call is recorded
 
     def derive(self, operator: str, *operands: Value, name: str | None = None) -> Unknown:
         key = (operator, *map(_identity, operands))
@@ -86,6 +87,8 @@ class Unknowns:
             if found.weight > MAX_DERIVATION:
                 operator = "number" if found.is_number else "long"
                 found.operator, found.operands, found.weight = operator, (), 1
+        if self.log is not None:
+            self.log.append(found)
         return found
 
 
@@ -107,6 +110,7 @@ class Suspect(NamedTuple):
 @dataclass(slots=True)
 class Verdicts:
     failures: list[Suspect] = field(default_factory=list)
+    reports: int = 0  # of failures, muted ones too
     hazards: int = 0  # counts the places where an exception may have been raised
     handlers: list[tuple[Frame, frozenset[str]]] = field(default_factory=list)
     # By id, each float that came of dividing integers, which is kept alive, and that division.

@@ -26,6 +26,7 @@ class Recorder:
         self.operations: dict[int, bool] = {}  # by node: whether it was ever fully checked
         self.unknown_calls: dict[int, str] = {}
         self.succeeded: set[Site] = set()
+        self.successes = 0
         self.passed_with_known_layout: set[Site] = set()
         self.out_of_budget = 0
         self.causes: dict[int, str] = {}  # of the operations that were never checked
@@ -42,6 +43,7 @@ class Recorder:
 
     def note_success(self, frame: Frame) -> None:
         """An operation worked on real sizes, and so did the calls that lead to it."""
+        self.successes += 1
         for outer in frame.chain():
             if outer.node is not None and not outer.module.source.is_prelude:
                 if outer.worked is outer.node:

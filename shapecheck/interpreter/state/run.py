@@ -23,6 +23,7 @@ from shapecheck.interpreter.state.ledgers import (
     Unknowns,
     Verdicts,
 )
+from shapecheck.interpreter.state.memory import Memory
 from shapecheck.interpreter.state.progress import Progress
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.values import (
@@ -76,6 +77,7 @@ class Run(Scope):
         self.derive = self.unknowns.derive
         self.verdicts = Verdicts()
         self.exploration = Exploration()
+        self.memory = Memory()
         self.excursion = Excursion()
 
         self.known = heap.new_cells(Role.FACTS)

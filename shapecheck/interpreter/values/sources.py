@@ -69,7 +69,7 @@ class Loader(Protocol):
         """Whether a module is the user's, and not the prelude's or an installed library's."""
 
     def is_foreign(self, module: SourceModule) -> bool:
-        """Whether a module is installed, and neither it nor its package names torch."""
+        """Whether a module is installed, and does not import torch."""
 
     def data(self, path: str, reader: Callable[[BinaryIO], T]) -> T:
         """What a reader makes of the file at an absolute path. It raises `ReadError`."""

@@ -15,6 +15,19 @@ CLASSES: dict[str, ClassValue] = {}
 # Names in libraries that differ by run and may be assigned. Each function takes the run.
 VARIABLES: dict[str, Callable[..., Value]] = {}
 
+# Models whose functions work on their arguments alone. A call that uses another is not remembered.
+_SELF_CONTAINED = frozenset(
+    "dicts intrinsics iterators layers numbers records reflection regexes sequences text".split()
+)
+
+
+def is_self_contained(native: Native) -> bool:
+    function = getattr(native.function, "func", native.function)
+    model = function.__module__.rpartition(".")[2]
+    if model == "wrappers":
+        return function.__closure__ is None
+    return model in _SELF_CONTAINED and native.name != "globals"
+
 
 def native(names: str, takes_runs: bool = False) -> Callable[[Function], Function]:
     """Register a function under dotted names; a name without a dot is a built-in's."""

@@ -34,6 +34,7 @@ def report(
 ) -> None:
     run, verdicts = frame.run, frame.run.verdicts
     is_silent_bug = violation.code.number.startswith("SHP9")
+    verdicts.reports += 1
     verdicts.hazards += not is_silent_bug
     if verdicts.is_muted or len(verdicts.failures) >= MAX_FAILURES:
         return

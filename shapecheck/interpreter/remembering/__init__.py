@@ -1,0 +1,1 @@
+"""Calls that are answered from an earlier call on a like state."""
