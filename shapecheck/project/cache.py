@@ -29,6 +29,7 @@ class Cache(msgspec.Struct, frozen=True):
 
     folder: str | None
     version: str
+    root: str = ""  # left out of slots and stamps, so that they hold wherever the folder is moved
 
     def load(self, slot: str, stamp: str, kind: type[Value]) -> Value | None:
         if self.folder is None:
@@ -72,10 +73,15 @@ class Cache(msgspec.Struct, frozen=True):
             yield
 
     def _file(self, slot: str) -> Path:
-        return Path(f"{self.folder}/{digest_of(slot)}")
+        return Path(f"{self.folder}/{digest_of(self._rootless(slot))}")
 
     def _header(self, slot: str, stamp: str) -> bytes:
-        return digest_of(f"{self.version}\0{slot}\0{stamp}").encode()
+        return digest_of(self._rootless(f"{self.version}\0{slot}\0{stamp}")).encode()
+
+    def _rootless(self, text: str) -> str:
+        if len(self.root) <= len("C:/"):
+            return text
+        return text.replace(self.root, "\1").replace(repr(self.root)[1:-1], "\1").replace("\\", "/")
 
 
 def _checksum(payload: bytes | memoryview) -> bytes:
@@ -98,10 +104,15 @@ def make_writable(folder: str) -> bool:
 
 
 @cache
+def lowering_version() -> str:
+    return _source_digest("", _own_files(_PARSING))
+
+
+@cache
 def parser_version() -> str:
     libcst = find_spec("libcst")
     release = Path(libcst.origin).parent.glob("_version.py") if libcst and libcst.origin else ()
-    return _source_digest(sys.version, [*release, *_own_files(_PARSING)])
+    return _source_digest(sys.version + lowering_version(), [*release])
 
 
 @cache

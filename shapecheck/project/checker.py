@@ -181,7 +181,7 @@ def _tasks(
         key = (own.root, own.python, own.cache, own.cache_dir, *own.src)
         if key not in projects:
             folder = data_folder(resolved(own, own.cache_dir)) if own.cache else None
-            projects[key] = search_settings(own), Cache(folder, checker_version())
+            projects[key] = search_settings(own), Cache(folder, checker_version(), resolved(own))
         search, cache = projects[key]
         commands = plan.commands[path]
         if folders := dict.fromkeys(
@@ -227,7 +227,8 @@ def _computed(
         if folder is None and sum(sizes.values()) > BYTES_PER_WORKER:
             scratch = TemporaryDirectory(prefix="shapecheck-", ignore_cleanup_errors=True)
             folder = stack.enter_context(scratch)
-        run = Run(next(_run_numbers), sources.overlay, Cache(folder, parser_version()))
+        trees = Cache(folder, parser_version(), tasks[0].results.root)
+        run = Run(next(_run_numbers), sources.overlay, trees)
         done, total = 0, sum(sizes[task.path] for task in queue)
         outcomes = run_tasks(run, queue, jobs, lambda: progress(done, total) if progress else None)
         for task, result in stack.enter_context(closing(outcomes)):

@@ -11,6 +11,7 @@ from typing import BinaryIO, TypeVar
 from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.project.files import Sources, is_within
+from shapecheck.project.lowered_prelude import PRELUDE
 from shapecheck.project.search import Finder, Location, SearchSettings
 from shapecheck.project.trees import Trees
 from shapecheck.readers.errors import ReadError
@@ -19,8 +20,6 @@ from shapecheck.syntax.nodes import Tree
 from shapecheck.syntax.outline import Outline, outline_of
 
 T = TypeVar("T")
-
-PRELUDE = str(Path(__file__).parents[1] / "prelude")
 
 _TORCH_IMPORT = re.compile(r"^[ \t]*(?:import|from) +torch", re.MULTILINE)
 _PRELUDE_FINDER = Finder(PRELUDE, SearchSettings(), Sources())

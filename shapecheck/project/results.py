@@ -5,13 +5,14 @@ from __future__ import annotations
 from enum import Enum
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from shapecheck.findings.analysis import Failure, Statistics
 from shapecheck.findings.codes import INTERNAL_ERROR
 from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.project.cache import Cache
-from shapecheck.project.files import Kind, Sources, digest_of
+from shapecheck.project.files import Kind, Sources
 from shapecheck.project.search import SearchSettings
 from shapecheck.readers.command import Command
 from shapecheck.syntax.errors import Problem
@@ -42,6 +43,7 @@ class Result(Struct):
     is_whole: bool = True  # or else only its commands were run
     digests: dict[str, str] = field(default_factory=dict)
     probed: dict[str, Kind] = field(default_factory=dict)
+    root: str = ""  # of the project, when it was cached
 
 
 class Run(Struct, frozen=True):
@@ -67,6 +69,23 @@ class Task(Struct, frozen=True):
 
     def cached(self, sources: Sources) -> Result | None:
         result = self.results.load(self._slot(), self._stamp(sources), Result)
+        if result is not None and result.root != self.results.root:
+            return self._moved(result, sources)
+        return self._if_current(result, sources)
+
+    def _moved(self, result: Result, sources: Sources) -> Result | None:
+        from shapecheck.project import moving
+
+        old, new = result.root, self.results.root
+        if moving.looks_outside(result.probed, old, new, self.search.installed, sources):
+            return None
+        found = self._if_current(moving.moved(result, old, new), sources)
+        if found is None or moving.names_folder(found.digests, old, sources):
+            return None
+        self.store(found, sources)
+        return found
+
+    def _if_current(self, result: Result | None, sources: Sources) -> Result | None:
         is_current = (
             result is not None
             and all(sources.digest(path) == digest for path, digest in result.digests.items())
@@ -76,14 +95,14 @@ class Task(Struct, frozen=True):
 
     def store(self, result: Result, sources: Sources) -> None:
         if not self.crashing:
-            self.results.store(self._slot(), self._stamp(sources), result)
+            rooted = replace(result, root=self.results.root)
+            self.results.store(self._slot(), self._stamp(sources), rooted)
 
     def _slot(self) -> str:
         return f"result {self.shapes.value} {self.only_commands} {self.path}"
 
     def _stamp(self, sources: Sources) -> str:
-        commands = digest_of(repr(self.commands)) if self.commands else ""
-        options = commands, self.is_hasty, self.read_data, self.thorough
+        options = self.commands, self.is_hasty, self.read_data, self.thorough
         return f"{sources.digest(self.path)} {self.search!r} {options!r}"
 
 

@@ -14,7 +14,8 @@ from shapecheck.findings.codes import OVER_LIMIT
 from shapecheck.findings.finding import Span
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.project.cache import Cache
-from shapecheck.project.files import Sources
+from shapecheck.project.files import Sources, is_within
+from shapecheck.project.lowered_prelude import PRELUDE, may_write, prelude_cache
 from shapecheck.syntax.errors import Problem, SourceError
 from shapecheck.syntax.nodes import Tree
 
@@ -121,6 +122,9 @@ class Trees:
 
     def _load(self, path: str, digest: str, sources: Sources, is_entry: bool) -> Lowered:
         slot, size = f"tree {path}", sources.size(path)
+        is_prelude = is_within(path, PRELUDE)
+        if is_prelude and (lowered := prelude_cache().load(slot, digest, Lowered)):
+            return lowered
         with self.cache.claimed(slot) if size > _SIZE_WORTH_WAITING_FOR else nullcontext():
             if lowered := self.cache.load(slot, digest, Lowered):
                 return lowered
@@ -131,7 +135,8 @@ class Trees:
             if is_entry and size < _SIZE_WORTH_KEEPING_PARSED:  # its spans may be wanted next
                 self._entry = (path, digest, parsed)
             lowered = Lowered(parsed.tree, parsed.problems)
-            self.cache.store(slot, digest, lowered)
+            cache = prelude_cache() if is_prelude and may_write() else self.cache
+            cache.store(slot, digest, lowered)
             return lowered
 
     def _parse(self, path: str, sources: Sources) -> ParsedFile:
