@@ -18,6 +18,7 @@ from shapecheck.project.files import Kind, Sources, is_within, upwards
 from shapecheck.syntax.imports import NO_FOLDERS, AddedFolders, Imported
 
 _RELATIVE_IMPORT = re.compile(r"^from +\.", re.MULTILINE)
+_REPLACES_ITSELF = "sys.modules[__name__] ="
 _MAIN_GUARD = re.compile(r"""^if .*["']__main__["']""", re.MULTILINE)
 # Editable installs are searched as if they lay in this folder, each under its dotted name.
 _EDITABLE = os.path.join(os.sep, "<editable>")
@@ -47,6 +48,7 @@ class Finder:
         self.settings = settings
         self.sources = sources
         self.probed: dict[str, Kind] = {}
+        self._lazy: dict[str, bool] = {}
 
     def absolute(
         self, name: str, importer: str, added: AddedFolders = NO_FOLDERS
@@ -86,8 +88,19 @@ class Finder:
         return any(is_within(path, folder) for folder in self.settings.installed)
 
     def is_in_environment(self, path: str) -> bool:
-        """The folder of an editable install is on the environment's path, yet is the project's."""
-        return path.startswith(self._environment)
+        """Whether a file is a library's, and not the project's.
+
+        The folder of an editable install is on the environment's path, yet is the project's. A
+        package that loads its parts lazily is too large to run in order, wherever it lies.
+        """
+        if path.startswith(self._environment):
+            return True
+        folder = os.path.dirname(path)
+        if folder not in self._lazy:
+            packages = takewhile(self._is_package, upwards(folder))
+            starts = (self.sources.texts(os.path.join(p, "__init__.py")) for p in packages)
+            self._lazy[folder] = any(_REPLACES_ITSELF in text.get(None, "") for text in starts)
+        return self._lazy[folder]
 
     @cached_property
     def _environment(self) -> tuple[str, ...]:

@@ -6,7 +6,9 @@ import sys
 import pytest
 import torch
 
+from shapecheck import Settings
 from shapecheck.executor.projects import compare_imports
+from shapecheck.project.checker import Checker
 
 REGISTRY = """
 class Registry:
@@ -141,3 +143,10 @@ def test_data_sets_that_are_all_absent_do_not_hide_the_loop(project, command):
     loop = "for batch in DataLoader(ConcatDataset([]), 8):\n    torch.ones(3) + torch.ones(4)\n"
     project({"train.py": head + loop})
     assert "train.py:4:5: SHP401" in command("--format", "concise", "train.py")[1]
+
+
+def test_a_package_that_loads_lazily_is_not_run(project):
+    start = "import sys\nfrom . import other\nsys.modules[__name__] = object()\n"
+    files = {"big/__init__.py": start, "big/other.py": "", "train.py": "import big, torch\n"}
+    script = str(project(files) / "train.py")
+    assert "other.py" not in str(Checker(Settings()).check([script]).consulted)

@@ -138,10 +138,16 @@ def begin(run: Run, module: ModuleValue) -> None:
     """One of a module's names is needed for the first time."""
     module.is_begun = True
     source = module.source
-    is_wanted = follows_imports(run) or len(source.tree.body) <= MAX_STATEMENTS
+    is_wanted = follows_imports(run) or _overrides_a_star(source)
     if (is_wanted and run.loader.is_project(source)) or _needs_order(source):
         time = run.heap.history.now() if follows_imports(run) else run.imports.time
         _run_in_order(run, module, run.imports.visits.get(source.path) or Visit(None, time))
+
+
+def _overrides_a_star(source: SourceModule) -> bool:
+    """Whether it is short and has a star import, as settings that extend others have."""
+    is_short = not source.is_package and len(source.tree.body) <= MAX_STATEMENTS
+    return is_short and bool(modules.index_of(source).stars)
 
 
 @queries.kept
