@@ -36,6 +36,7 @@ BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
 WIDTH_IS_NUMBER = _usual("width-is-number", "a width that a caller passes is one number")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
+OTHER_OPTION = _usual("other-option", "an option gets another value that the code offers")
 
 # What a run is given.
 UNSET_VARIABLE = _usual("unset-variable", "an environment variable that no command sets is unset")

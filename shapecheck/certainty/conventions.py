@@ -21,6 +21,11 @@ _SIZE = re.compile(
 _TRAINS = re.compile(r"(\w*_)?(fit|train|learn|optimize|main|run|launch|spawn|cli)", re.I)
 _OBJECTIVE = re.compile(r"_loss|cross_entropy|kl_div")
 _WIDTH = re.compile(r"(dim|channels|chs|features|heads|d_model|hidden_size|_classes|embd)$")
+_BATCH_SIZE = re.compile(r"(train_|mini_?)?batch_?(size)?|bs", re.IGNORECASE)
+_PAIRED = re.compile(
+    r"(^|_)(in|out|input|output|src|tgt|height|img|image|[hwxy])(_|$)|^(in|out)planes"
+)
+_ROUNDS = re.compile(r"layer|depth|block|stage|epoch|step|iter|interval|worker|seed|gpu", re.I)
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
@@ -69,3 +74,16 @@ def is_objective(operator: str) -> bool:
 
 def is_width(name: str) -> bool:
     return _WIDTH.search(name) is not None
+
+
+def is_batch_size(option: str) -> bool:
+    return _BATCH_SIZE.fullmatch(option) is not None
+
+
+def is_paired(option: str) -> bool:
+    """Whether a size is named as one of a pair, such as inputs and outputs, or an image's sides."""
+    return _PAIRED.search(option) is not None
+
+
+def is_count_of_rounds(option: str) -> bool:
+    return _ROUNDS.search(option) is not None

@@ -20,6 +20,8 @@ LEAST_STEPS_PER_SCRIPT = 2_000
 # Code that nobody calls. A scenario starts with a share of its steps, and earns the rest.
 STEPS_PER_CLASS = 3_000
 STEPS_FOR_OPTIONS = 800
+STEPS_FOR_VARIATIONS = 4_000  # of one class, with its default numbers and one option changed
+STEPS_FOR_VARIED_RUNS = 40_000  # the same for a script
 STEPS_PER_FUNCTION = 1_000
 STEPS_PER_HELPER = 400  # of a builder: on symbolic settings it only builds a model of unknowns
 STEPS_PER_BUILDER = 16_000

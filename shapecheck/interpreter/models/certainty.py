@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecheck.certainty.assumptions import ASSUMPTIONS
+from shapecheck.certainty.assumptions import ASSUMPTIONS, OTHER_OPTION
 from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.findings.analysis import Place
 from shapecheck.findings.codes import CODES
@@ -58,4 +58,6 @@ def given(frame: Frame, value: Value, name: str, place: Place | None) -> Value:
         return value
     supplied = Given(name, repr(value), place)
     frame.run.givens.read[supplied] = None
+    if supplied in frame.run.givens.changed and frame.run.assume(OTHER_OPTION):
+        return frame.run.givens.changed[supplied]
     return Unknown(name) if supplied in frame.run.givens.withheld else value

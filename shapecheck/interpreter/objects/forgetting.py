@@ -75,6 +75,8 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         elif not (is_read_only or is_constant(value) or _only_reports(run, name, value)):
             forget(run, value, loss=loss)
     result = External(callee.path, True, loss) if is_external else Unknown(loss=loss)
+    if run.presumed and type(callee) is Unknown and callee.from_caller and _is_argument(frame):
+        result.from_caller = True  # whoever passes a model also chooses what it returns
     if not (run.presumed or frame.module.source.is_prelude or (is_read_only and not args)):
         objectives.note_unfollowed(frame, name, result, args, is_read_only)
     if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
@@ -123,6 +125,10 @@ def _forget_effects(run: Run, callback: Bound | FunctionValue) -> None:
                     run.heap.write(owner.cells, member, Unknown())
         forget_containers(run, map(scope.cells.get, changed))
         scope = scope.outer
+
+
+def _is_argument(frame: Frame) -> bool:
+    return type(frame.node) is nodes.Call and type(frame.node.function) is nodes.Name
 
 
 def _is_own_layer(frame: Frame) -> bool:

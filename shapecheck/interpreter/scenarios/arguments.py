@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from shapecheck.certainty import assumptions
@@ -38,11 +39,15 @@ TORCH_ALIASES = frozenset({"T", "nn", "pt", "t", "th", "torch"})
 
 
 class Context(Enum):
-    """Which defaults a caller is taken to leave alone. Numbers are never among them."""
+    """Which defaults a caller is taken to leave alone."""
 
     GENERAL = auto()  # only functions and classes
     USUAL = auto()  # also None, flags and strings
     BUILDER = auto()  # and no further keywords are passed
+    DEFAULTS = auto()  # all of them, numbers too
+
+
+_WITHOUT_EXTRAS = (Context.BUILDER, Context.DEFAULTS)
 
 
 def differs_when_usual(function: nodes.Function) -> bool:
@@ -52,22 +57,33 @@ def differs_when_usual(function: nodes.Function) -> bool:
 
 
 def arguments_for(
-    frame: Frame, function: FunctionValue, context: Context, skip: int = 0
+    frame: Frame,
+    function: FunctionValue,
+    context: Context,
+    skip: int = 0,
+    settings: Sequence[tuple[str, Value]] = (),
 ) -> tuple[list[Value], Keywords]:
     args: list[Value] = []
     kwargs: Keywords = {}
     names: dict[str, object] = {}
+    chosen = dict(settings) if settings and frame.run.assume(assumptions.OTHER_OPTION) else {}
+
+    def value_of(parameter: nodes.Parameter) -> Value:
+        if parameter.name in chosen:
+            return chosen[parameter.name]
+        return _argument(frame, function, parameter, context, names)
+
     for parameter in function.node.parameters[skip:]:
-        if parameter.kind in ("*", "**") and context is Context.BUILDER and _leaves_defaults(frame):
+        if parameter.kind in ("*", "**") and context in _WITHOUT_EXTRAS and _leaves_defaults(frame):
             continue
         if parameter.kind == "*":
             args.append(Many(lambda: Unknown(from_caller=True)))
         elif parameter.kind == "**":
             kwargs[OPEN] = Unknown(from_caller=True)
         elif parameter.kind == "keyword":
-            kwargs[parameter.name] = _argument(frame, function, parameter, context, names)
+            kwargs[parameter.name] = value_of(parameter)
         else:
-            args.append(_argument(frame, function, parameter, context, names))
+            args.append(value_of(parameter))
     return args, kwargs
 
 
@@ -84,6 +100,7 @@ def _argument(
     )
     is_setting = default is None or type(default) in (bool, str)
     is_usual = is_code or (is_setting and context is not Context.GENERAL)
+    is_usual |= context is Context.DEFAULTS and default is not MISSING
     if is_usual and not _is_always_given(function, parameter) and _leaves_defaults(frame):
         written = f"{parameter.name}={source_text(parameter.default)}"
         frame.run.exploration.defaults.append(written)

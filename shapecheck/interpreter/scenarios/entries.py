@@ -20,6 +20,8 @@ from shapecheck.interpreter.scenarios.commands import CommandRuns
 from shapecheck.interpreter.scenarios.coverage import record_of_long_sweep
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
+from shapecheck.interpreter.scenarios.variations import Variation
+from shapecheck.interpreter.scenarios.varied_runs import VariedRuns, worth_reporting
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.ledgers import Suspect
 from shapecheck.interpreter.state.recording import Recorder
@@ -71,6 +73,8 @@ class _Analysis:
     def result(self) -> Analysis:
         stage = self.runs.run_all(self._run_top_level)
         if not stage.run.options.only_commands:
+            if not (self.failures or stage.run.options.is_hasty):
+                self._vary_options(stage)
             self._explore(stage)
         recorder = self.recorder
         failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
@@ -114,13 +118,32 @@ class _Analysis:
                 self.omissions.append(omitted(is_skipped=True))
                 continue
             trial = stage.attempt(scenario)
-            queue.charge(scenario, stage.spent, stage.is_cut_short)
+            queue.charge(scenario, stage.spent, stage.is_cut_short, bool(trial.suspects))
             self.used |= trial.assumed
             self.recorder.out_of_budget += stage.is_cut_short
             if stage.is_cut_short:
                 self.omissions.append(omitted(is_skipped=False))
+            if trial.suspects and scenario.variation:
+                trial = self._varied(stage, scenario, scenario.variation, trial)
             if trial.suspects:
                 self.failures += judge(trial, partial(self._rerun, stage, scenario))
+
+    def _varied(
+        self, stage: Stage, scenario: Scenario, variation: Variation, trial: Trial
+    ) -> Trial:
+        suspects = worth_reporting(trial, variation)
+        together = with_fields(scenario, has_partners_too=True)
+        if suspects and variation.partners and self._rerun(stage, together, Terms(frozenset())):
+            suspects = []  # it is not their being different that fails
+        return with_fields(trial, suspects=suspects, call=scenario.label)
+
+    def _vary_options(self, stage: Stage) -> None:
+        run = stage.run
+        varied = VariedRuns(stage, partial(self.new_stage, run.command))
+        self.failures += (_quoting(run.command, failure) for failure in varied.failures())
+        if varied.skipped:
+            label = f"the run with {varied.skipped} other options"
+            self.omissions.append(Omission(path=run.entry.path, scenario=label, is_skipped=True))
 
     def _rerun(self, stage: Stage, scenario: Scenario, terms: Terms) -> Sequence[Suspect]:
         refused = self.refused | terms.refused

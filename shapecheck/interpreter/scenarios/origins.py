@@ -12,7 +12,7 @@ from shapecheck.interpreter.models.layers import is_layer, is_layer_class
 from shapecheck.interpreter.objects import calls, classes, forgetting
 from shapecheck.interpreter.scenarios import distrust
 from shapecheck.interpreter.scenarios.arguments import Context, arguments_for, differs_when_usual
-from shapecheck.interpreter.scenarios.queue import Origin, Scenario, is_special_test
+from shapecheck.interpreter.scenarios.queue import Origin, Scenario, Settings, is_special_test
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
@@ -33,6 +33,12 @@ from shapecheck.tensors.unknowns import Number, Unknown
 
 LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
 
+_CONTEXTS = {
+    Origin.CLASS: Context.USUAL,
+    Origin.DEFAULTS: Context.DEFAULTS,
+    Origin.OPTIONS: Context.GENERAL,
+}
+
 
 class Caller:
     """Enters each scenario in a transaction, so that none sees what another did."""
@@ -46,8 +52,7 @@ class Caller:
     def enter(self, scenario: Scenario) -> None:
         defined = self.run.exploration.definitions.get(scenario.node)
         if type(defined) is ClassValue:
-            context = Context.GENERAL if scenario.origin is Origin.OPTIONS else Context.USUAL
-            self._transaction(partial(self._use_class, defined, context))
+            self._transaction(partial(self._use_class, defined, scenario))
         elif type(defined) is FunctionValue:
             self._transaction(partial(self._call_function, defined, scenario.origin))
 
@@ -60,8 +65,10 @@ class Caller:
             finally:
                 paths.undo(self.run, fork.mark)
 
-    def _call(self, function: FunctionValue, context: Context, *receiver: Value) -> Value:
-        args, kwargs = arguments_for(self.frame, function, context, len(receiver))
+    def _call(
+        self, function: FunctionValue, context: Context, *receiver: Value, settings: Settings = ()
+    ) -> Value:
+        args, kwargs = arguments_for(self.frame, function, context, len(receiver), settings)
         self.run.exploration.entry_point = function.node
         return call_function(self.frame, function, [*receiver, *args], kwargs)
 
@@ -81,13 +88,15 @@ class Caller:
                 args, kwargs = arguments_for(self.frame, forward, Context.USUAL, 1)
                 calls.call(self.frame, result, args, kwargs)
 
-    def _use_class(self, cls: ClassValue, context: Context) -> None:
-        run = self.run
+    def _use_class(self, cls: ClassValue, scenario: Scenario) -> None:
+        run, context = self.run, _CONTEXTS[scenario.origin]
         methods = [s for s in cls.node.body if isinstance(s, nodes.Function)] if cls.node else []
         initializer = self._raw(cls, "__init__")
         is_layer = is_layer_class(cls) or cls.is_open
         has_options = initializer is not None and differs_when_usual(initializer.node)
-        if not methods or (context is Context.GENERAL and not (is_layer and has_options)):
+        if not methods or (context is Context.GENERAL and not has_options):
+            return
+        if (scenario.origin is not Origin.CLASS or scenario.variation) and not is_layer:
             return
         run.presumed = True
         if is_layer:
@@ -95,12 +104,16 @@ class Caller:
         visited_before, run.exploration.visited = run.exploration.visited, set()
         try:
             run.exploration.layer_depth = 0 if context is Context.GENERAL else LAYER_DEPTH
-            instance = self._construct(cls, initializer, context if is_layer else Context.GENERAL)
+            instance = self._construct(
+                cls, initializer, context if is_layer else Context.GENERAL, scenario.settings
+            )
             distrust.attributes_of(run, instance, run.exploration.visited)
             forward = self._raw(cls, "forward") if is_layer else None
             if forward is not None:
                 self._transaction(lambda: self._call(forward, Context.GENERAL, instance))
-            for node in methods if context is Context.USUAL else ():
+            for node in (
+                methods if scenario.origin is Origin.CLASS and not scenario.variation else ()
+            ):
                 if node not in run.exploration.visited and node.name != "__init__":
                     self._transaction(partial(self._call_method, instance, node))
         finally:
@@ -108,7 +121,11 @@ class Caller:
             run.exploration.layer_depth = None
 
     def _construct(
-        self, cls: ClassValue, initializer: FunctionValue | None, context: Context
+        self,
+        cls: ClassValue,
+        initializer: FunctionValue | None,
+        context: Context,
+        settings: Settings,
     ) -> Instance:
         run = self.run
         instance = classes.allocate(run, cls)
@@ -123,7 +140,7 @@ class Caller:
             return instance
         distrust.members_of_base(run, instance)
         try:
-            self._call(initializer, context, instance)
+            self._call(initializer, context, instance, settings=settings)
         except RaisedError:
             forgetting.forget(run, instance)
         return instance

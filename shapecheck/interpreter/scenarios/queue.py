@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from shapecheck.interpreter import budgets
+from shapecheck.interpreter.scenarios.variations import Setting, Variation, uses_in, variations_of
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import ClassValue, FunctionValue, queries
 from shapecheck.syntax import nodes
@@ -16,12 +17,19 @@ _SPECIAL_MARKS = frozenset({"expectedFailure", "patch", "skip", "xfail"})
 _PATCHING_FIXTURES = frozenset({"mocker", "monkeypatch"})
 
 
+Settings = tuple[tuple[str, Setting], ...]
+
+
 class Origin(Enum):
     SCRIPT = auto()  # a function without parameters, such as a test
     CLASS = auto()  # built with its default options
     FUNCTION = auto()
     BUILDER = auto()  # a function that only forwards settings, as those of a family of models do
+    DEFAULTS = auto()  # a class, built with its default numbers too
     OPTIONS = auto()  # a class, built with any options
+
+
+_LABELS = {Origin.DEFAULTS: " with its defaults", Origin.OPTIONS: " with any options"}
 
 
 @dataclass(frozen=True)
@@ -30,10 +38,21 @@ class Scenario:
     node: nodes.Function | nodes.Class
     steps: int  # at most; with none it is skipped
     family: object = None  # scenarios of one family share a budget too
+    variation: Variation | None = None
+    has_partners_too: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        if self.variation is None:
+            return ()
+        names = [self.variation.name, *self.variation.partners * self.has_partners_too]
+        return tuple((name, self.variation.value) for name in names)
 
     @property
     def label(self) -> str:
-        return self.node.name + (" with any options" if self.origin is Origin.OPTIONS else "")
+        if self.variation is not None:
+            return f"{self.node.name}({self.variation.name}={self.variation.value!r})"
+        return self.node.name + _LABELS.get(self.origin, "")
 
 
 class Queue:
@@ -43,8 +62,13 @@ class Queue:
         self.run = run
         self.scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
         self.spent: Counter[object] = Counter()
+        self.unsound: set[nodes.Node] = (
+            set()
+        )  # the classes that fail, or are too large, as they are
 
-    def charge(self, scenario: Scenario, steps: int, is_cut_short: bool) -> None:
+    def charge(self, scenario: Scenario, steps: int, is_cut_short: bool, fails: bool) -> None:
+        if fails or (is_cut_short and scenario.origin is not Origin.OPTIONS):
+            self.unsound.add(scenario.node)
         is_costly = is_cut_short and scenario.origin is Origin.BUILDER
         self.spent[scenario.family] += budgets.STEPS_FOR_A_FAMILY if is_costly else steps
 
@@ -79,6 +103,23 @@ class Queue:
         yield from self._builders(builders)
         for cls in classes:
             yield Scenario(Origin.OPTIONS, cls, budgets.STEPS_FOR_OPTIONS * self.scale)
+            yield from self._variations(cls)
+
+    def _variations(self, cls: nodes.Class) -> Iterator[Scenario]:
+        """Default numbers are taken only where the file shows no others."""
+        source, steps = self.run.entry, budgets.STEPS_PER_CLASS * self.scale
+        defaults = _defaults_of(cls)
+        is_built = any(
+            c.args or c.keywords for c in queries.calls_by_name(source).get(cls.name, ())
+        )
+        has_numbers = not is_built and any(type(value) is int for value in defaults.values())
+        origin = Origin.DEFAULTS if has_numbers else Origin.CLASS
+        if has_numbers and cls not in self.unsound:
+            yield Scenario(origin, cls, steps, cls)
+        for variation in variations_of(defaults, [uses_in(source, cls)]) if defaults else ():
+            if cls not in self.unsound and (has_numbers or type(variation.value) is not int):
+                is_spent = self.spent[cls] >= budgets.STEPS_FOR_VARIATIONS * self.scale
+                yield Scenario(origin, cls, 0 if is_spent else steps, cls, variation)
 
     def _builders(self, builders: list[nodes.Function]) -> Iterator[Scenario]:
         """Those that build through one callee are a family. Mere other numbers come last."""
@@ -97,6 +138,17 @@ class Queue:
 def _is_free_function(value: object) -> bool:
     is_function = type(value) is FunctionValue and value.scope.owner is None
     return is_function and isinstance(value, FunctionValue) and not is_special_test(value.node)
+
+
+def _defaults_of(cls: nodes.Class) -> dict[str, Setting]:
+    methods = (each for each in cls.body if type(each) is nodes.Function)
+    return {
+        parameter.name: value
+        for method in methods
+        if method.name == "__init__"
+        for parameter in method.parameters
+        if isinstance(value := getattr(parameter.default, "value", None), Setting)
+    }
 
 
 def _outline(builder: nodes.Function) -> tuple[object, ...]:

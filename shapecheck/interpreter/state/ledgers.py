@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -140,6 +140,7 @@ class Given(NamedTuple):
 @dataclass(slots=True)
 class Givens:
     read: dict[Given, None] = field(default_factory=dict)
+    changed: Mapping[Given, Value] = field(default_factory=dict)  # to try another option
     withheld: frozenset[Given] = frozenset()  # to learn whether a failure needs them
 
 

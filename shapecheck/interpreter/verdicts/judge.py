@@ -13,10 +13,17 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from shapecheck.certainty.assumptions import ASSUMPTIONS, BRANCH_TAKEN, DEFAULT_OPTIONS, Assumption
+from shapecheck.certainty.assumptions import (
+    ASSUMPTIONS,
+    BRANCH_TAKEN,
+    DEFAULT_OPTIONS,
+    OTHER_OPTION,
+    Assumption,
+)
 from shapecheck.findings.analysis import Failure, Place, Site
 from shapecheck.interpreter.state.ledgers import Given, Suspect
 
+OF_OPTIONS = frozenset({DEFAULT_OPTIONS, OTHER_OPTION})  # a call with others disproves nothing
 MAX_RERUNS_FOR_GIVENS = 12
 MAX_GIVENS_NAMED = 4
 
@@ -63,7 +70,11 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
                 needs = [
                     each for each in used if not _is_as_sure(repeated(frozenset([each])), suspect)
                 ]
-            needs = needs or used
+            needs = (
+                [OTHER_OPTION]
+                if OTHER_OPTION in needs and set(needs) == OF_OPTIONS
+                else needs or used
+            )
         needs += [BRANCH_TAKEN] * bool(suspect.assumed)
 
         def survives(withheld: frozenset[Given], suspect: Suspect = suspect) -> bool:
@@ -75,7 +86,7 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
             severity="error" if is_error else "warning",
             details=(*failure.details, *(_named(each, trial) for each in needs)),
             givens=tuple(_deciding(trial.givens, failure, survives)),
-            presumed=failure.presumed and not is_error and DEFAULT_OPTIONS not in needs,
+            presumed=failure.presumed and not is_error and OF_OPTIONS.isdisjoint(needs),
         )
 
 
@@ -100,7 +111,7 @@ def _is_as_sure(found: dict[Identity, Suspect], suspect: Suspect) -> bool:
 
 
 def _named(assumption: Assumption, trial: Trial) -> str:
-    call = f", as in `{trial.call}`" if assumption is DEFAULT_OPTIONS and trial.call else ""
+    call = f", as in `{trial.call}`" if assumption in OF_OPTIONS and trial.call else ""
     return f"this assumes that {assumption.text}{call}"
 
 

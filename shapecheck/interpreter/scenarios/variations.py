@@ -1,0 +1,125 @@
+"""The other values that an author offers for an option, as the syntax shows them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from shapecheck.certainty import conventions
+from shapecheck.interpreter.values import queries
+from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.syntax import nodes
+
+Setting = bool | int | str
+
+MAX_CHOICES = 6
+
+
+@dataclass(frozen=True)
+class Variation:
+    name: str
+    value: Setting
+    partners: tuple[str, ...] = ()  # the sizes that have the same default as this one
+
+
+@dataclass
+class Uses:
+    """For each name: how much code its value decides, and the strings that it is compared with."""
+
+    reach: Counter[str] = field(default_factory=Counter)
+    choices: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    built_with: set[str] = field(default_factory=set)  # it is passed to a constructor
+
+
+def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list[Variation]:
+    """Those that would reach the most new lines come first."""
+    reach: Counter[str] = Counter()
+    choices: dict[str, list[str]] = defaultdict(list)
+    built_with: set[str] = set()
+    for each in uses:
+        reach.update(each.reach)
+        built_with |= each.built_with
+        for name in defaults:
+            choices[name] += each.choices.get(name, ())
+    flips = [
+        Variation(name, other)
+        for name, value in defaults.items()
+        if reach[name]
+        for other in _others(value, choices[name])
+    ]
+    flips.sort(key=lambda variation: -reach[variation.name])
+    sizes = {n: v for n, v in defaults.items() if type(v) is int and n in built_with}
+    return [*flips[:1], *_batch_sizes(defaults), *_parted(sizes), *flips[1:]]
+
+
+def _others(value: Setting, compared: list[str]) -> list[Setting]:
+    if type(value) is bool:
+        return [not value]
+    others: list[Setting] = [text for text in dict.fromkeys(compared) if text != value]
+    return others[:MAX_CHOICES] if type(value) is str else []
+
+
+def _batch_sizes(defaults: Mapping[str, Setting]) -> Iterator[Variation]:
+    """A half divides whatever the whole does, so that no new short batch comes of it."""
+    for name, value in defaults.items():
+        if type(value) is int and conventions.is_batch_size(name):
+            if value == 1:
+                yield Variation(name, 2)
+            elif value % 16 == 0:
+                yield Variation(name, value // 2)
+
+
+def _parted(sizes: Mapping[str, int]) -> Iterator[Variation]:
+    """Of two sizes with one default, the later is doubled, unless they are meant to agree."""
+    groups: dict[int, list[str]] = defaultdict(list)
+    for name, value in sizes.items():
+        if value > 3 and not (conventions.is_batch_size(name) or conventions.is_paired(name)):
+            groups[value].append(name)
+    for value, names in groups.items():
+        for name in names[1:]:
+            yield Variation(name, 2 * value, tuple(other for other in names if other != name))
+
+
+@queries.kept
+def uses_in(source: SourceModule, definition: nodes.Class | None) -> Uses:
+    """In one class, or in a whole module."""
+    uses = Uses()
+    own = {each.name for each in queries.all_definitions(source)}
+    for node in queries.walk(definition.body if definition else source.tree.body):
+        if type(node) is nodes.If or type(node) is nodes.Conditional:
+            calls = sum(type(part) is nodes.Call for part in queries.walk([node.body, node.orelse]))
+            uses.reach.update(dict.fromkeys(_names_in(node.test), calls))
+        elif type(node) is nodes.Compare:
+            texts = _strings_in([operand for _, operand in node.comparisons])
+            uses.choices[queries.last_name(node.left) or ""] += texts
+        elif type(node) is nodes.Call:
+            _note_call(uses, node, own, definition is None)
+    return uses
+
+
+def _note_call(uses: Uses, call: nodes.Call, own: set[str], may_be_imported: bool) -> None:
+    callee, keywords = queries.last_name(call) or "", dict(call.keywords)
+    if "choices" in keywords:
+        for flag in _strings_in(call.args):
+            uses.choices[option_name(flag)] += _strings_in([keywords["choices"]])
+            uses.reach[option_name(flag)] += 1
+    if callee[:1].isupper() or callee in own:
+        passed = _names_in([call.args, call.keywords])
+        uses.built_with |= passed
+        is_plain = type(call.function) is nodes.Name
+        if callee in own or (may_be_imported and is_plain):
+            uses.reach.update(passed)
+
+
+def option_name(flag: str) -> str:
+    return flag.lstrip("-").replace("-", "_").rpartition(".")[2]
+
+
+def _names_in(root: object) -> set[str]:
+    return {n.name for n in queries.walk(root) if isinstance(n, nodes.Name | nodes.Attribute)}
+
+
+def _strings_in(expressions: list[nodes.Expression]) -> list[str]:
+    parts = (p for e in expressions for p in (e.items if type(e) is nodes.Display else [e]))
+    return [p.value for p in parts if type(p) is nodes.Constant and type(p.value) is str]
