@@ -84,7 +84,10 @@ LIBRARIES = (
         only_reads=True,
         has_tensors=True,
     ),
-    Library("torchvision.datasets torchvision.transforms"),
+    Library(
+        "torchvision.datasets torchvision.transforms",
+        {"torchvision.transforms.transforms": "torchvision.transforms"},
+    ),
     Library("numpy", only_reads=True, has_tensors=True),
     Library("einops", {"einops.einops": "einops"}, only_reads=True, has_tensors=True),
     Library("jaxtyping", has_tensors=True),

@@ -112,6 +112,10 @@ class Defaults:
             is_used = override.target in self.choices or override.key.startswith("hydra/")
             if override.sign == "" and not is_used:
                 target = override.target
+                if f"{target}@_global_" in self.choices:  # version 1.1 needs no package for this
+                    spelt = replace(override, package="_global_")
+                    others = [other for other in self.overrides if other is not override]
+                    return Defaults(self.find, [*others, spelt]).parts(name)
                 raise refusal(f"no defaults list has `{target}`, so Hydra needs `+{target}=...`")
         return list(_flattened(parts))
 

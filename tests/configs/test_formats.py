@@ -65,6 +65,7 @@ out = [read(text) for text in ('1e-3', '(1, [2])', 'name', 'a b', 'None', "{'a':
 """,
     "eval": "n = 3\ndef f(k): return eval('k * n')\n"
     "out = f(2), eval(' [n, 2] '), eval('a', {'a': 1})",
+    "name of a module": "out = 'models.{}.net{:.1f}'.format('a', 2)",
     "eval text": "out = eval('\"a\"')",
     "exec": "width = 1\ndepth = 5\nexec(open('c.py').read())\nout = width, depth, sizes",
     "exec in a table": "out = {}\nexec(open('c.py').read(), {}, out)",

@@ -91,6 +91,12 @@ def test_what_hydra_refuses_is_not_checked(tmp_path, words, said):
     assert said in loss.detail
 
 
+def test_a_global_group_is_chosen_as_version_1_1_allows(tmp_path):
+    files = {"conf/main.yaml": "defaults: [task@_global_: a]", "conf/task/b.yaml": "n: 2"}
+    write(tmp_path, {**files, "conf/task/a.yaml": "n: 1", "main.py": COMPOSE})
+    assert inferred(tmp_path, "task=b") == real(tmp_path, "task@_global_=b") == {"n": 2}
+
+
 def test_a_stored_schema(tmp_path):
     store = """
 from dataclasses import dataclass, field

@@ -20,6 +20,7 @@ _WRITERS = {
     "os.remove os.unlink shutil.rmtree": (0, "path"),
     "os.rename os.replace os.symlink shutil.copy shutil.copy2 shutil.copyfile shutil.copytree "
     "shutil.move": (1, "dst"),
+    "torch.save": (1, "f"),
     "urllib.request.urlretrieve": (1, "filename"),
 }
 
@@ -114,4 +115,4 @@ def _write(name: str, where: tuple[int, str], frame: Frame, /, *args: Value, **k
 
 for _names, _where in _WRITERS.items():
     for _name in _names.split():
-        NATIVES[_name] = Native(_name, partial(_write, _name, _where))
+        NATIVES.setdefault(_name, Native(_name, partial(_write, _name, _where)))

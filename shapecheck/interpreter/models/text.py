@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 import sys
 
@@ -21,6 +22,7 @@ _PURE_METHODS = (
     "rindex rpartition rsplit rstrip split splitlines startswith strip title upper format"
 )
 MAX_ARGUMENT = 500
+_ATTRIBUTE_FIELD = re.compile(r"\{[^}:]*\.")
 
 
 def from_host(frame: Frame, value: object) -> Value:
@@ -39,7 +41,7 @@ def _pure_method(name: str) -> None:
         given = (*args, *kwargs.values())
         if not is_constant(given) or len(str(given)) > MAX_ARGUMENT:
             return frame.run.derive(name, self, *given)
-        if name == "format" and (WIDE_FIELD.search(self) or "." in self.partition("{")[2]):
+        if name == "format" and (WIDE_FIELD.search(self) or _ATTRIBUTE_FIELD.search(self)):
             return Unknown()
         try:
             return from_host(frame, getattr(self, name)(*args, **kwargs))

@@ -13,11 +13,12 @@ from shapecheck.certainty.causes import ADVICE, Cause
 from shapecheck.findings.analysis import Place
 from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.interpreter import budgets
-from shapecheck.interpreter.scenarios.coverage import record_of
+from shapecheck.interpreter.scenarios.coverage import record_of, record_of_long_sweep
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.scenarios.sweeps import LEAST_GROUP, Group, groups_of
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
 from shapecheck.readers.command import Command
+from shapecheck.readers.hydra_overrides import MAX_SWEEP
 
 
 class CommandRuns:
@@ -42,6 +43,10 @@ class CommandRuns:
             stage = self._charged(run(group.commands[0]))
             first = first or stage
             first.run.exploration.visited |= stage.run.exploration.visited
+            if members := stage.run.sweep:
+                pending += (Group([each]) for each in (*members[:MAX_SWEEP], *group.commands[1:]))
+                self.records += [record_of_long_sweep(stage.run)] * (len(members) > MAX_SWEEP)
+                continue
             is_one_run = self._is_one_run(group)
             covered = group.commands if is_one_run else group.commands[:1]
             if record := record_of(stage.run):

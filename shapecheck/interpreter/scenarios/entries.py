@@ -17,7 +17,6 @@ from shapecheck.findings.coverage import Coverage, Omission
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.scenarios.commands import CommandRuns
-from shapecheck.interpreter.scenarios.coverage import record_of_long_sweep
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.scenarios.variations import Variation
@@ -34,7 +33,6 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.sources import InternalError, Loader, Options, SourceModule
 from shapecheck.interpreter.verdicts.judge import Terms, Trial, judge
 from shapecheck.readers.command import Command
-from shapecheck.readers.hydra_overrides import MAX_SWEEP
 from shapecheck.tensors.scope import using
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
@@ -94,21 +92,13 @@ class _Analysis:
         stage = self.new_stage(command, self.refused, self.recorder)
         trial = stage.run_top_level()
         if stage.run.sweep:
-            return self._run_sweep(stage)
+            return stage  # its members are run in its place
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
         errors = {(each.code, each.stack) for each in self.failures if each.severity == "error"}
         trial = with_fields(trial, suspects=[s for s in trial.suspects if s.identity not in errors])
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
-
-    def _run_sweep(self, first: Stage) -> Stage:
-        run = first.run
-        for member in run.sweep[:MAX_SWEEP]:
-            run.exploration.visited |= self._run_top_level(member).run.exploration.visited
-        if len(run.sweep) > MAX_SWEEP:
-            self.runs.append(record_of_long_sweep(run))
-        return first
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)

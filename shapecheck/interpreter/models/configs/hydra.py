@@ -46,6 +46,8 @@ def _start(frame: Frame, task: Value, path: Value, name: Value, version: Value) 
         invocation = _invocation(frame, command_line.argument_words(frame), is_command=True)
         if invocation.only_prints:
             raise refusal("Hydra only prints something for this command")
+        if invocation.is_sweep:
+            _queue_members(frame, invocation)
         path, name = invocation.config.get("path", path), invocation.config.get("name", name)
         folders = _folders(frame, os.path.dirname(home), "." if path is ... and is_old else path)
         if "folder" in invocation.config:
@@ -54,8 +56,10 @@ def _start(frame: Frame, task: Value, path: Value, name: Value, version: Value) 
     except ReadError as error:
         return _failed(frame, error)
     settings = _take_settings(frame, config, name, os.path.splitext(os.path.basename(home))[0])
-    if nodes.is_mapping(config) and _sweeps(frame, settings, invocation) is False:
-        return _failed(frame, refusal("a list of values needs `--multirun`, or else quotes"))
+    if not invocation.is_sweep and any(len(o.values) > 1 for o in invocation.overrides):
+        if resolution.item_of(frame, settings, "mode") is None:
+            return _failed(frame, refusal("a list of values needs `--multirun`, or else quotes"))
+        _queue_members(frame, invocation)
     run.imports.library[resolution.HYDRA_CONFIG] = settings
     run.imports.library[_FIRST_FOLDER] = os_paths.working_folder(frame)
     moves = nodes.stored(frame, nodes.stored(frame, settings, "job"), "chdir")
@@ -130,16 +134,12 @@ def _take_settings(frame: Frame, config: Instance, name: Value, job: str) -> Ins
     return settings
 
 
-def _sweeps(frame: Frame, settings: Instance, invocation: Invocation) -> bool | None:
-    """This run is a sweep's first member. Each other one is queued as a command of its own."""
+def _queue_members(frame: Frame, invocation: Invocation) -> None:
+    """Each member of a sweep becomes a command of its own, in place of this run."""
     swept = [override for override in invocation.overrides if len(override.values) > 1]
     run, command = frame.run, frame.run.command
-    if not swept:
-        return None
-    if not invocation.is_sweep and resolution.item_of(frame, settings, "mode") is None:
-        return False
-    if command is None or run.sweep:
-        return True
+    if not swept or command is None or run.sweep:
+        return
     originals = {word.text.partition("=")[0]: word for word in command.arguments if word.text}
     members = itertools.product(*(override.values for override in swept))
     for values in itertools.islice(members, MAX_SWEEP + 1):
@@ -148,7 +148,6 @@ def _sweeps(frame: Frame, settings: Instance, invocation: Invocation) -> bool | 
         words = (structs.replace(w, text=chosen.get(w, w.text)) for w in command.arguments)
         text = f"{command.text}  # {' '.join(spelt)}"
         run.sweep.append(structs.replace(command, text=text, arguments=tuple(words)))
-    return True
 
 
 @native("hydra.initialize hydra.experimental.initialize")
