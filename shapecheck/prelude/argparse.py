@@ -94,22 +94,22 @@ class BooleanOptionalAction(Action):
 
 class _AppendAction(Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), values])
+        setattr(namespace, self.dest, [*(vars(namespace).get(self.dest) or ()), values])
 
 
 class _AppendConstAction(Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), self.const])
+        setattr(namespace, self.dest, [*(vars(namespace).get(self.dest) or ()), self.const])
 
 
 class _ExtendAction(Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        setattr(namespace, self.dest, [*(getattr(namespace, self.dest, None) or ()), *values])
+        setattr(namespace, self.dest, [*(vars(namespace).get(self.dest) or ()), *values])
 
 
 class _CountAction(Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        setattr(namespace, self.dest, (getattr(namespace, self.dest, None) or 0) + 1)
+        setattr(namespace, self.dest, (vars(namespace).get(self.dest) or 0) + 1)
 
 
 class _HelpAction(Action):

@@ -52,7 +52,7 @@ def holds_commands(path: str, sources: Sources) -> bool:
     return has_command_name(path) or bool(_SHEBANG.match(_Project("", sources).text(path) or ""))
 
 
-def read_file(path: str, root: str, sources: Sources) -> CommandFile:
+def read_file(path: str, root: str, sources: Sources, is_named: bool = True) -> CommandFile:
     project = _Project(root, sources)
     result, name = project.result, os.path.basename(path)
     text = project.text(path)
@@ -67,13 +67,14 @@ def read_file(path: str, root: str, sources: Sources) -> CommandFile:
     from shapecheck.readers.makefiles import read_makefile
     from shapecheck.readers.markdown import read_markdown
     from shapecheck.readers.shell.scripts import read_script
-    from shapecheck.readers.shell.state import Reading
+    from shapecheck.readers.shell.state import MAX_STEPS, MAX_STEPS_UNASKED, Reading
 
     folder = os.path.dirname(path)
     if name == "launch.json" and os.path.basename(folder) == ".vscode":
         folder = os.path.dirname(folder)
     above = [each for each in upwards(folder) if is_within(each, root)]
-    reading = Reading(project, tuple(above or dict.fromkeys([folder, root])))
+    folders = tuple(above or dict.fromkeys([folder, root]))
+    reading = Reading(project, folders, MAX_STEPS if is_named else MAX_STEPS_UNASKED)
     if _MARKDOWN.fullmatch(name):
         read_markdown(reading, path, text)
     elif _MAKEFILE.fullmatch(name):

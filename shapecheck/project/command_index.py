@@ -59,7 +59,7 @@ def index_of(settings: Settings, root: str, sources: Sources, cache: Cache) -> I
     last = _kept.get(key)
     if last and _is_current(last, sources):
         return last
-    slot = f"commands {root}"
+    slot = f"commands {is_found} {root}"
     known = last.files if last else cache.load(slot, "", dict[str, CommandFile]) or {}
     index, watched = Index(), [root]
     texts = [entry for entry in settings.commands if _is_command_line(entry, root)]
@@ -70,7 +70,7 @@ def index_of(settings: Settings, root: str, sources: Sources, cache: Cache) -> I
     for path in paths:
         is_known = path in known and known[path].is_current(sources)
         index.files[path] = (
-            known[path] if is_known else command_files.read_file(path, root, sources)
+            known[path] if is_known else command_files.read_file(path, root, sources, not is_found)
         )
     lines = [command_files.read_text(text, root, root, sources) for text in texts]
     called = {path for file in (*lines, *index.files.values()) for path in file.called}

@@ -257,7 +257,7 @@ def test_a_value_is_placed_where_it_is_written(project):
     ("script", "reason"),
     [
         ("for a in {1..99}; do for b in {1..99}; do python train.py $a; done; done", "2,000 comm"),
-        ("for a in {1..999}; do for b in {1..999}; do :; done; done", "50,000 steps"),
+        ("for a in {1..999}; do for b in {1..999}; do :; done; done", "20,000 steps"),
         ("f() { f; }; f", "nested"),
         ("bash job.sh", "nested"),
         ("python gone.py", "gone.py does not exist"),

@@ -22,8 +22,10 @@ from shapecheck.interpreter.models.command_line import argument_words, refuse
 from shapecheck.interpreter.objects import attributes, calls, comparisons, forgetting
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import (
+    MAX_ITEMS,
     MISSING,
     OPEN,
+    ClassValue,
     DictValue,
     Instance,
     Items,
@@ -172,15 +174,20 @@ class _Parsing:
             return word
         if type(word) is not str:
             return Unknown(action.dest, loss=getattr(word, "loss", None))
+        frame.run.verdicts.handlers.append((frame, frozenset({"ValueError"})))
         try:
-            if type(convert) is type(CLASSES["int"]) and convert in _NUMBERS:
+            if type(convert) is ClassValue and convert in _NUMBERS:
                 return _NUMBERS[convert](word)
             return calls.call(frame, convert, [word], {})
         except (ValueError, RaisedError) as error:
             raise RefusalError(f"argument {action.name}: invalid value: {word!r}") from error
+        finally:
+            frame.run.verdicts.handlers.pop()
 
     def _checked(self, action: Action, value: Value) -> Value:
         choices = self._field(action, "choices")
+        if type(choices) is range and type(value) in (str, float):
+            choices = tuple(choices) if len(choices) < MAX_ITEMS else None
         is_plain = choices is not None and type(value) in (str, int, float)
         if is_plain and comparisons.contains(self.frame, choices, value) is False:
             raise RefusalError(f"argument {action.name}: invalid choice: {value!r}")

@@ -70,7 +70,7 @@ def matches(state: State, subject: Text, pattern: Text, has_patterns: bool = Tru
     name = input_of(subject)
     if name is None or not wanted or any(sign in wanted for sign in "*?["):
         return None
-    if name in state.reading.inputs:
+    if name in state.reading.inputs or wanted in ("-h", "--help"):
         return False
     state.reading.compared.setdefault(name, []).append(wanted)
     return None

@@ -166,10 +166,20 @@ class Launch:
     def _script(self, word: Text, words: list[Text]) -> None:
         name = path_in(word)
         found = self.reading.find(self.folders, name, "file") if name else []
-        if found:
+        if found := found or (self._in_one_subfolder(name) if name else []):
             self._add(*found[0], words)
         else:
             self._skip(f"{written(word)} {'does not exist' if known(word) else 'is not known'}")
+
+    def _in_one_subfolder(self, name: str) -> list[tuple[str, str]]:
+        """A README often takes its reader to be in `src` or `scripts` already."""
+        reading, home = self.reading, self.folders[:1]
+        if not reading.is_prose or home != reading.folders[:1]:
+            return []
+        names = reading.surroundings.listing(home[0])
+        folders = tuple(path for each in names for _, path in reading.find(home, each, "folder"))
+        found = reading.find(folders, name, "file")
+        return found if len(found) == 1 else []
 
     def _path(self, folder: str) -> list[str]:
         pieces = self.environment.get("PYTHONPATH", ())

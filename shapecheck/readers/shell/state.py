@@ -13,7 +13,8 @@ from shapecheck.readers.shell.texts import Piece, Source, Text, bounded, known, 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_STEPS = 50_000
+MAX_STEPS = 20_000
+MAX_STEPS_UNASKED = 3_000  # for a file that nobody named, of which a project may have hundreds
 MAX_COMMANDS = 2_000
 
 Variable = Mapping[str, Text]  # by index or key; a plain value is at "0"
@@ -46,6 +47,7 @@ class Reading:
 
     surroundings: Surroundings
     folders: tuple[str, ...]  # where it may be started from, likeliest first
+    most_steps: int = MAX_STEPS
     is_prose: bool = False  # its readers are meant to fill in what it leaves open
     commands: list[Command] = field(default_factory=list)
     skipped: list[SkippedCommand] = field(default_factory=list)
@@ -59,8 +61,8 @@ class Reading:
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"it takes more than {MAX_STEPS:,} steps")
+        if self.steps > self.most_steps:
+            raise LimitError(f"it takes more than {self.most_steps:,} steps")
         if len(self.commands) >= MAX_COMMANDS:
             raise LimitError(f"it has more than {MAX_COMMANDS:,} commands")
 
@@ -121,7 +123,8 @@ class State:
     def join(self, other: State) -> None:
         """Keep what holds here and in the other state."""
         for name in {*self.variables, *other.variables}:
-            if _spelt(self.variables.get(name)) != _spelt(other.variables.get(name)):
+            mine, theirs = self.variables.get(name), other.variables.get(name)
+            if mine is not theirs and _spelt(mine) != _spelt(theirs):
                 self.forget(name)
         self.folders = tuple(dict.fromkeys((*self.folders, *other.folders)))
         self.exported |= other.exported

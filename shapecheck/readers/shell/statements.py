@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -22,7 +23,8 @@ MAX_DEPTH = 60
 MAX_ROUNDS = 1_000
 
 _BLOCKS = ("program", "compound_statement", "do_group", "else_clause")
-_LAUNCHES = ("python", "torchrun", "accelerate", "deepspeed")
+_READS_OPTIONS = re.compile(r"\A.*(\$#|getopts)|\bshift\b")  # a loop over a script's own arguments
+_LAUNCH = re.compile(r"\b(python[\d.]*|torchrun|accelerate|deepspeed)\s.*(\.py\b|-m )")
 
 
 class Shell:
@@ -75,8 +77,7 @@ class Shell:
     def _not_understood(self, node: Node) -> Truth:
         self.state.forget_all()
         text = written(self.source.of(node))
-        if any(launch in text for launch in _LAUNCHES):
-            first = text.strip().partition("\n")[0]
+        if first := next(filter(_LAUNCH.search, text.split("\n")), "").strip(" \t\\"):
             reason = "its shell syntax is not understood"
             self.state.reading.skipped.append(
                 SkippedCommand(first, reason, self.source.place(node))
@@ -244,9 +245,6 @@ class Shell:
 
     def _while(self, node: Node) -> Truth:
         test = [each for each in node.children_by_field_name("condition") if each.is_named]
-        text = "".join(map(self.source.text, test))
-        if self.state.arguments in (None, ()) and any(w in text for w in ("$#", "$1", "getopts")):
-            return True  # it reads the script's own options, and there are none
         is_until = node.children[0].type == "until"
 
         def goes_on() -> Truth:
@@ -256,6 +254,8 @@ class Shell:
         return self._loop(node, goes_on, lambda: None)
 
     def _loop(self, node: Node, goes_on: Callable[[], Truth], step: Callable[[], object]) -> Truth:
+        if not self.state.arguments and _READS_OPTIONS.search(self.source.text(node)):
+            return True
         with suppress(BreakError):
             for _ in range(MAX_ROUNDS):
                 before = self.state.copy()

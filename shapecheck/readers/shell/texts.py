@@ -49,6 +49,8 @@ def unknown(written: str = "...", is_spread: bool = False) -> Text:
 
 
 def known(text: Text) -> str | None:
+    if len(text) == 1:
+        return text[0].text if text[0].is_known else None
     return written(text) if all(piece.is_known for piece in text) else None
 
 
