@@ -1,0 +1,3 @@
+features: 7
+width: 64
+steps: 2
