@@ -37,7 +37,7 @@ def record_of_long_sweep(run: Run) -> RunRecord:
     detail = f"only the first {MAX_SWEEP} members of a sweep are checked"
     advice = "To go on, give the other members as commands of their own."
     lost = Lost(path=run.entry.path, cause=Cause.BUDGET, detail=detail, advice=advice)
-    command = run.command and run.command.text
+    command = run.command.text if run.command else None
     return RunRecord(path=run.entry.path, command=command, loss="unchecked", lost=(lost,))
 
 

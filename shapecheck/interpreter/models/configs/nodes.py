@@ -133,6 +133,8 @@ def wrapped(
     source = content_of(frame, value) if is_node(value) else payload_of(value)
     if is_node(value) and isinstance(source, Unknown):
         return source
+    if getattr(source, "is_set", False) or getattr(source, "is_iterator", False):
+        return value
     is_list = isinstance(source, ListValue | list | tuple)
     if not (is_list or is_structured or isinstance(source, DictValue | dict)):
         return value
