@@ -59,7 +59,7 @@ _TRAINER_NAMES = (
 
 LIBRARIES = (
     Library(_SHAPELESS),  # long to read, and their source fixes no shape; a later entry prevails
-    Library("_shapecheck _environment _training"),
+    Library("_shapecheck _environment _options _training"),
     Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
     Library(" ".join(_CHANGING_MODULES)),
     Library("typing_extensions", {"typing_extensions": "typing"}),
@@ -111,6 +111,7 @@ LIBRARIES = (
         dict.fromkeys(_LIGHTNING_SPELLINGS, "lightning"),
         only_reads=True,
     ),
+    Library("absl click fire rich_click typer tyro", {"rich_click": "click"}, only_reads=True),
     Library("torchmetrics lightning_utilities", only_reads=True),
     Library(
         "accelerate", {"accelerate.accelerator": "accelerate", "accelerate.state": "accelerate"}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .callback import Callback
+from .command_line import LightningArgumentParser, LightningCLI
 from .data import LightningDataModule
 from .fabric import Fabric
 from .hyperparameters import AttributeDict, HyperparametersMixin
@@ -14,6 +15,8 @@ __all__ = [
     "Callback",
     "Fabric",
     "HyperparametersMixin",
+    "LightningArgumentParser",
+    "LightningCLI",
     "LightningDataModule",
     "LightningModule",
     "Trainer",

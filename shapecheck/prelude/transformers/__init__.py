@@ -8,6 +8,7 @@ from .collators import (
     DefaultDataCollator,
     default_data_collator,
 )
+from .hf_argparser import HfArgumentParser
 from .trainer import Seq2SeqTrainer, Trainer, TrainerCallback
 from .training_args import Seq2SeqTrainingArguments, TrainingArguments
 
@@ -17,6 +18,7 @@ __all__ = [
     "DataCollatorForTokenClassification",
     "DataCollatorWithPadding",
     "DefaultDataCollator",
+    "HfArgumentParser",
     "Seq2SeqTrainer",
     "Seq2SeqTrainingArguments",
     "Trainer",

@@ -19,6 +19,7 @@ from shapecheck.interpreter.values import (
     DictValue,
     Instance,
     ListValue,
+    ModuleValue,
     Value,
     has_runs,
     payload_of,
@@ -79,6 +80,11 @@ def fields_of(frame: Frame, cls: ClassValue) -> dict[str, Declared]:
         if type(statement) is nodes.Annotated and type(statement.target) is nodes.Name
     }
     return {name: declared for name, declared in fields.items() if declared.kind != "static"}
+
+
+def declared_in(frame: Frame, module: ModuleValue, node: nodes.Node) -> Declared:
+    """An annotation whose names are a module's globals."""
+    return _declared(frame, ClassValue("", module.cells, module=module), node)
 
 
 def _declared(frame: Frame, owner: ClassValue, node: nodes.Node) -> Declared:

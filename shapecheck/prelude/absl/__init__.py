@@ -1,0 +1,1 @@
+"""Abseil's flags, and the function that parses them."""
