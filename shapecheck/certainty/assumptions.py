@@ -47,6 +47,9 @@ DEFAULTS_BESIDE_REQUIRED = _hint(
 # Whether a line is reached, and with what.
 BRANCH_TAKEN = _usual("branch-taken", "the branch that leads here is sometimes taken")
 WINDOW_FITS = _usual("window-fits", "a window at an offset drawn from data lies within the data")
+EVERY_VALUE_DRAWN = _usual(
+    "every-value-drawn", "each label or id of the data comes up in some batch"
+)
 
 # Data loaders.
 BATCHED_LOADER = _usual("batched-loader", "a loader's batch size, which is not known, is not None")

@@ -28,10 +28,15 @@ _LAYER_MODULES = (
 )
 
 _SHAPELESS = (
-    "aiohttp boto3 botocore comet_ml flax google grpc httpx imageio IPython jax mlflow moviepy "
-    "networkx neptune optax pandas plotly pyarrow pygame requests rich scipy seaborn skimage "
-    "sklearn sympy tensorboard tensorboardX tensorflow urllib3 visdom wandb"
+    "aiohttp boto3 botocore flax google grpc httpx jax moviepy networkx optax pyarrow pygame "
+    "requests scipy skimage sympy tensorflow urllib3"
 )
+_REPORTING = (
+    "IPython comet_ml matplotlib mlflow neptune plotly rich seaborn tensorboard tensorboardX "
+    "visdom wandb"
+)
+_SPACES = ("box", "discrete", "multi_binary", "multi_discrete", "space", "utils")
+_GYM_MODULES = ("core", "spaces", "vector", "wrappers")
 
 _LIGHTNING_PACKAGES = (
     "lightning lightning.pytorch lightning.fabric pytorch_lightning lightning_fabric"
@@ -123,7 +128,13 @@ LIBRARIES = (
         only_reads=True,
     ),
     Library("tqdm", only_reads=True),
-    Library("matplotlib", only_reads=True),
+    Library("pandas sklearn h5py soundfile", only_reads=True),
+    Library("imageio", {"imageio.v2": "imageio", "imageio.v3": "imageio"}, only_reads=True),
+    Library("cv2 librosa torchaudio"),
+    Library("gymnasium", {f"gymnasium.spaces.{name}": "gymnasium.spaces" for name in _SPACES}),
+    Library("gym", {f"gym.{name}": f"gymnasium.{name}" for name in _GYM_MODULES}),
+    Library("stable_baselines3.common.atari_wrappers stable_baselines3.common.buffers"),
+    Library(_REPORTING, only_reads=True),
 )
 
 # An imported module whose top level makes such a call is run whole, and not a name at a time.

@@ -10,12 +10,14 @@ from shapecheck.findings import codes
 from shapecheck.rules.along import share_rank
 from shapecheck.rules.numpy.arrays import converted
 from shapecheck.rules.numpy.scalars import NumpyScalar
+from shapecheck.rules.pooled import pool_of
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse
 from shapecheck.tensors.dtypes import either_dtype
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.facts import agree, at_most, differs, resolve
 from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE
+from shapecheck.tensors.pools import draw
 from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_dims
 from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
@@ -72,7 +74,10 @@ def short_batch(size: int) -> Size:
 def as_index(index: object) -> object:
     """An entry in a list of indices, which is an integer unless it is seen to be another key."""
     is_other = isinstance(index, str | tuple | list) or (isinstance(index, Tensor) and index.rank)
-    return index if is_other or isinstance(index, int | Poly) else opaque(least=0)
+    if is_other or isinstance(index, int | Poly):
+        return index
+    pool = pool_of(index)
+    return draw(pool) if pool and (pool.span or pool.is_any_index) else opaque(least=0)
 
 
 @rule("_shapecheck.require_same_length")

@@ -19,6 +19,7 @@ from shapecheck.tensors.layout import (
     layout_of,
     row_major,
 )
+from shapecheck.tensors.pools import Pool
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, Source, product, symbols_in
 from shapecheck.tensors.unknowns import Lead, UndecidedError, Unknown
@@ -43,6 +44,7 @@ class Tensor:
         "layout",
         "loss",
         "origin",
+        "pool",
         "reordered_at",
         "values",
     )
@@ -60,6 +62,7 @@ class Tensor:
         self.layout = layout
         self.values = values
         self.elements: tuple[float, ...] | None = None
+        self.pool: Pool | None = None  # what its labels or ids are drawn from
         self.is_numpy = is_numpy
         self.is_registered = False  # a parameter or buffer, which its module converts
         self.loss: Loss | None = None  # why its shape is not wholly known
@@ -70,6 +73,12 @@ class Tensor:
     def has_contents(self) -> bool:
         """Whether anything is claimed that a write would make false."""
         return bool(self.values or self.elements)
+
+    @property
+    def ends(self) -> tuple[int, int] | None:
+        """The least and the greatest value that it holds, or that it is drawn from."""
+        span = self.pool.span if self.pool else None
+        return self.values or (span and (span.low, span.high))
 
     @property
     def dims(self) -> Dims:
@@ -158,7 +167,9 @@ class Tensor:
         return Tensor(shape, self.dtype, layout, values, self.is_numpy)
 
     def copy(self) -> Tensor:
-        return Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy)
+        tensor = Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy)
+        tensor.pool = self.pool
+        return tensor
 
     @property
     def name(self) -> str:
@@ -196,7 +207,7 @@ def tensor_behind(value: Unknown) -> Tensor:
         if value.from_caller:
             value.tensor = Tensor((Lead(Source.AXIS),), ANY_DTYPE, ASSUMED_CONTIGUOUS)
         else:
-            value.tensor = unknown_tensor()
+            value.tensor = unknown_tensor(value.cast_to)
         value.tensor.loss = value.loss
     return value.tensor
 

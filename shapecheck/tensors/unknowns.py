@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from shapecheck.certainty.causes import Loss
 from shapecheck.tensors.bounds import at_least
-from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind
 from shapecheck.tensors.sizes import Size, Source, next_birth, symbol
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Unknown:
     """Any value. It has identity, so that each use of it sees the same size or tensor."""
 
-    __slots__ = ("_size", "from_caller", "loss", "name", "tensor")
+    __slots__ = ("_size", "cast_to", "from_caller", "loss", "name", "tensor")
 
     def __init__(
         self, name: str | None = None, from_caller: bool = False, loss: Loss | None = None
@@ -26,6 +26,7 @@ class Unknown:
         self.loss = loss
         self.from_caller = from_caller
         self.tensor: Tensor | None = None
+        self.cast_to: DType = ANY_DTYPE  # its dtype, should it be a tensor or an array
         self._size: Size | None = None
 
     @property
@@ -70,6 +71,10 @@ class Number(Unknown):
     @property
     def kind(self) -> Kind | None:
         return self._kind
+
+    def become(self, size: Size) -> None:
+        """Say which integer a number is, right after making it."""
+        self._size = size
 
 
 class Element(Number):
@@ -116,3 +121,9 @@ class Lead(Many):
 
 class UndecidedError(Exception):
     """A rule needs something that is unknown. Its result is then unknown, and nothing is said."""
+
+
+class Record(Unknown):
+    """A dict with names for keys, where a rule expects numbers."""
+
+    __slots__ = ()

@@ -29,6 +29,7 @@ from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.dtypes import Device, DType, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout, layout_of
+from shapecheck.tensors.pools import either_pool
 from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, resolve_dims
 from shapecheck.tensors.unknowns import Lead, Many, Number, Unknown
@@ -138,13 +139,16 @@ class Joiner:
         dims = self.dims(left.dims, right.dims)
         dtype = either_dtype(left.dtype, right.dtype)
         layout = _either_layout(left, right, dims)
+        pool = either_pool(left.pool, right.pool)
         if (
             (dims, dtype, layout) == (left.dims, left.dtype, left.layout)
             and not left.has_contents
+            and pool == left.pool
             and (left.loss or not right.loss)
         ):
             return left
         joined = Tensor(dims, dtype, layout, is_numpy=left.is_numpy)
+        joined.pool = pool
         joined.origin, joined.reordered_at = left.origin, left.reordered_at
         joined.loss = left.loss or right.loss
         if joined.loss is None and (joined.rank is None or left.dims[1:] != right.dims[1:]):

@@ -47,7 +47,7 @@ def _renewed(run: Run, value: Value, birth: int) -> Value:
         for size in value.dims
     ]
     tensor = value.new(dims, layout=OPAQUE if value.layout.options else value.layout)
-    tensor.origin = value.origin
+    tensor.origin, tensor.pool = value.origin, value.pool
     if value in run.tensors.stand_ins:
         run.tensors.stand_ins[tensor] = run.tensors.stand_ins[value]
     return tensor

@@ -119,7 +119,7 @@ def _subscript(frame: Frame, node: nodes.Subscript) -> Value:
         if isinstance(owner, ModuleValue | External) and type(name) is str:
             return attributes.get(frame, owner, name)
     owner, index = evaluate(frame, node.value), evaluate(frame, node.index)
-    if type(node.index) is nodes.Slice and type(owner) is Tensor and not owner.is_numpy:
+    if type(node.index) is nodes.Slice and type(owner) is Tensor:
         index = windows.full_window(frame, node.index, index)
     frame.node, frame.operands = node, (owner, index)
     result = subscripts.get_item(frame, owner, index)

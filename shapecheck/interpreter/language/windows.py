@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from shapecheck.certainty import assumptions
 from shapecheck.interpreter.language import expressions
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import Value
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import at_most
+from shapecheck.tensors.pools import any_index
 from shapecheck.tensors.sizes import Poly, Size
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Element
 
 
 def full_window(frame: Frame, node: nodes.Slice, evaluated: slice) -> slice:
-    """A slice of the same length, if an offset from a tensor cancels out. It is taken to fit."""
+    """A slice of the same length, from a drawn offset, if an offset from a tensor cancels out."""
     if isinstance(evaluated.start, int | Poly) or not (node.start and node.stop) or node.step:
         return evaluated
     start, stop = _summands(frame, node.start), _summands(frame, node.stop)
@@ -24,11 +25,8 @@ def full_window(frame: Frame, node: nodes.Slice, evaluated: slice) -> slice:
     if not all(isinstance(part, int | Poly) for part in (*start[1:], *stop[1:])):
         return evaluated
     length: Size = sum(stop[1:]) - sum(start[1:])
-    return (
-        slice(0, length)
-        if at_most(1, length) and frame.run.assume(assumptions.WINDOW_FITS)
-        else evaluated
-    )
+    offset = any_index()
+    return slice(offset, offset + length) if at_most(1, length) else evaluated
 
 
 def _summands(frame: Frame, node: nodes.Node) -> list[Value]:
@@ -43,4 +41,4 @@ def _summands(frame: Frame, node: nodes.Node) -> list[Value]:
 def _is_offset(value: Value) -> bool:
     if type(value) is Tensor:
         return value.rank == 0 and value.dtype.kind is Kind.INTEGER
-    return type(value) is Element
+    return isinstance(value, Element | NumpyScalar)

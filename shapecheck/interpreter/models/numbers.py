@@ -24,9 +24,11 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import NATIVES, constructor, native
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.rules import pooled
 from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import at_most, resolve
+from shapecheck.tensors.pools import Pool, draw
 from shapecheck.tensors.sizes import Poly, Size, ceil_divide, exact_quotient, opaque
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Number, Unknown
@@ -83,6 +85,8 @@ def _rounded(frame: Frame, value: Value, how: Callable[..., int]) -> Value:
 
 @constructor("int")
 def _int(frame: Frame, value: Value = 0) -> Value:
+    if (pool := pooled.pool_of(value)) and pool.span:
+        return pooled.as_label(value)
     return _rounded(frame, value, int)
 
 
@@ -192,6 +196,11 @@ def _some_float(frame: Frame, *bounds: Value) -> Value:
     return Number(Kind.FLOAT)
 
 
-@native("random.randint random.randrange id hash")
+@native("random.randint random.randrange")
+def _drawn_integer(frame: Frame, *bounds: Value) -> Value:
+    return draw(Pool((None,)))
+
+
+@native("id hash")
 def _some_integer(frame: Frame, *bounds: Value) -> Value:
     return opaque(least=None)

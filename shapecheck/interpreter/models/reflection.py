@@ -66,12 +66,21 @@ def _hasattr(frame: Frame, owner: Value, name: Value) -> Value:
     if isinstance(owner, Unknown) and type(owner) not in (Choice, External):
         return frame.run.derive("has", owner, name)
     value = attributes.probe(frame, owner, name)
-    is_vague = isinstance(owner, ModuleValue) or classes.is_open(owner)
+    is_vague = isinstance(owner, ModuleValue) or classes.is_open(owner) or _makes_up(owner, name)
     if _is_unlisted(owner, name, value) or (is_vague and isinstance(value, Unknown)):
         answer = frame.run.derive("has", owner, name)
         answer.from_caller = False  # it is fixed, though not known
         return answer
     return across(frame.run, value, lambda arm: arm is not MISSING)
+
+
+def _makes_up(owner: Value, name: str) -> bool:
+    """Whether this is the model of a data library's object, which answers to any name."""
+    if type(owner) is not Instance or name in owner.cells or owner.cls.lookup(name) is not MISSING:
+        return False
+    hook = owner.cls.lookup("__getattr__")
+    source = hook.scope.module.source if type(hook) is FunctionValue else None
+    return source is not None and source.is_prelude and not source.name.startswith("torch.")
 
 
 def _is_unlisted(owner: Value, name: str, value: Value) -> bool:

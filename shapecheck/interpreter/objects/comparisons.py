@@ -33,6 +33,7 @@ from shapecheck.interpreter.values import (
     payload_of,
     size_of,
 )
+from shapecheck.rules import pooled
 from shapecheck.rules.metadata import Rank
 from shapecheck.tensors.dtypes import AUTOCAST, Device, DType, dtypes_clash
 from shapecheck.tensors.facts import at_most, equal
@@ -49,6 +50,8 @@ MAX_UNDECIDED_PARTS = 8
 def compare(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     run = frame.run
     left, right = settle(run, left), settle(run, right)
+    if type(left) not in CONSTANT_TYPES or type(right) not in CONSTANT_TYPES:
+        pooled.note_compared(symbol, left, right)
     if symbol in _METHODS:
         method = f"__{_METHODS[symbol]}__"
         if Tensor in (type(left), type(right)):

@@ -32,6 +32,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.naming import MAX_NAME_LENGTH, source_text
 from shapecheck.interpreter.verdicts import objectives
 from shapecheck.interpreter.verdicts.losses import loss_here
+from shapecheck.rules import pooled
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import of_kind
 from shapecheck.tensors.layout import OPAQUE
@@ -68,6 +69,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     for value in given:
         if type(value) is Tensor:
             value.values = None
+            pooled.note_unknown_use(value, name, not is_read_only or "out" in kwargs)
             run.tensors.forget_elements()
             _note_loss(frame, callee)
         elif isinstance(value, Bound | FunctionValue):
@@ -161,6 +163,8 @@ def forget(run: Run, value: Value, depth: int = 0, loss: Loss | None = None) -> 
         inner = value.yes, value.no
     elif isinstance(value, tuple):
         inner = value
+    elif type(value) is Tensor:
+        pooled.spoil(value)
     if depth < MAX_DEPTH:
         for part in inner:
             if isinstance(part, ListValue | DictValue | tuple) or not isinstance(value, Instance):

@@ -20,9 +20,11 @@ from shapecheck.interpreter.values import (
     has_runs,
 )
 from shapecheck.rules.metadata import Rank
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import resolve
-from shapecheck.tensors.sizes import Poly, counter, opaque
+from shapecheck.tensors.pools import any_index
+from shapecheck.tensors.sizes import Poly, counter
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
@@ -101,8 +103,8 @@ def _rows(frame: Frame, tensor: Tensor) -> Items:
         return tuple(subscripts.get_item(frame, tensor, place) for place in range(len(elements)))
     count = length_of(frame, tensor)
     count = resolve(count) if isinstance(count, Poly) else count
-    row = subscripts.get_item(frame, tensor, opaque(least=0)) if count != 0 else None
-    fresh = row.copy if type(row) is Tensor else Unknown
+    row = subscripts.get_item(frame, tensor, any_index()) if count != 0 else None
+    fresh = row.copy if isinstance(row, Tensor | NumpyScalar) else Unknown
     if type(count) is int and count <= MAX_ROWS:
         return tuple(fresh() for _ in range(count))
     return (fresh(), Many(fresh)) if type(count) is int else (Many(fresh),)
@@ -114,7 +116,7 @@ def _items_of_instance(frame: Frame, instance: Instance) -> Items:
         return (Many(),) if type(iterator) is Instance else items_of(frame, iterator)
     if instance.cls.lookup("__getitem__") is MISSING or instance.cls.is_open:
         return (Many(),)
-    element = calls.call_method(frame, instance, "__getitem__", opaque(least=0))
+    element = calls.call_method(frame, instance, "__getitem__", any_index())
     return (Many(lambda: element),)
 
 

@@ -30,6 +30,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import NATIVES
 from shapecheck.interpreter.verdicts import exceptions, failures
+from shapecheck.rules import pooled
 from shapecheck.rules.require import ViolationError
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import resolve
@@ -93,7 +94,9 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
     if not isinstance(index, int):
         if not is_number(index) or len(items) > MAX_CHOICE_DEPTH or has_runs(items):
             forgetting.forget_containers(frame.run, items)
-        return any_of(frame.run, items)() if is_number(index) else Unknown()
+        if not is_number(index):
+            return Unknown()
+        return pooled.with_labels(any_of(frame.run, items)(), items, index)
     reached = items[: index + 1] if index >= 0 else items[index:]
     if has_runs(reached):
         return forgetting.forget_containers(frame.run, items)

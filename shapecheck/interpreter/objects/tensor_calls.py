@@ -20,6 +20,7 @@ from shapecheck.interpreter.values import (
     Choice,
     ClassValue,
     Derived,
+    DictValue,
     External,
     Instance,
     Keywords,
@@ -28,6 +29,7 @@ from shapecheck.interpreter.values import (
     Value,
 )
 from shapecheck.interpreter.verdicts import failures, losses, objectives
+from shapecheck.rules import pooled
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.conversions import MAY_RETURN_INPUT
 from shapecheck.rules.registry import Form, Rule, all_rules
@@ -38,7 +40,7 @@ from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims, tensor_behind, unknown_tensor
-from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.unknowns import Many, Record, Unknown
 
 MAX_NESTING = 8
 
@@ -61,6 +63,7 @@ def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
     if name == "backward":
         objectives.note_objective(frame, [frame.run.current(tensor)], trains=True)
     if rules is None or full in frame.run.imports.replaced_methods:
+        pooled.note_unknown_use(tensor, name)
         frame.run.tensors.forget_elements()  # the method may write, as NumPy's `sort` does
         return External(f"{'numpy' if tensor.is_numpy else 'torch'}.{full}", is_result=True)
     if rules[0].form is Form.ATTRIBUTE:
@@ -74,6 +77,7 @@ def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> No
         is_tensor = name == "data" and type(value) is Tensor
         replacement = value.copy() if is_tensor else unknown_tensor()
         replacement.is_numpy = tensor.is_numpy
+        pooled.spoil(tensor)
         if tensor in frame.run.tensors.stand_ins:
             old = frame.run.current(tensor)
             frame.run.tensors.stand_ins[tensor](frame, old, replacement)
@@ -126,6 +130,9 @@ def apply(
         run.heap.write(run.narrowed, value, tensor_behind(value))
     if outcome.changed or rules[0].form is Form.IN_PLACE or name.endswith("__setitem__"):
         return _after_writing(frame, name, outcome, [*args, *kwargs.values()])
+    short = name.rpartition(".")[2]
+    if short in pooled.STARTING or (operands and operands[0].pool):
+        outcome.result = pooled.carry(short, values, named, outcome.result)
     result = _lift(frame, name, outcome.result, operands)
     if not run.presumed:
         for made in result if isinstance(result, tuple) else (result,):
@@ -184,6 +191,8 @@ def _after_writing(frame: Frame, name: str, outcome: Outcome, arguments: list[Va
         run.heap.write(run.tensors.replaced, target, _lift(frame, name, new, [old]))
     written = [old for old, _ in outcome.changed] or list(identities)[:1]
     run.tensors.forget_elements()
+    for tensor in written:
+        pooled.spoil(tensor)
     if any(tensor.dtype.kind is not Kind.FLOAT for tensor in written):
         for tensor in run.tensors.ranged:  # any of them may share its memory
             tensor.values = None
@@ -219,6 +228,8 @@ def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
         run.budget.spend(len(items) >> 3)
         lowered = [i if type(i) in _AS_THEY_ARE else _lower(frame, i, depth + 1) for i in items]
         return lowered if kind is ListValue else tuple(lowered)
+    if kind is DictValue and depth == 1 and all(type(key) is str for key in value.cells):
+        return Unknown() if value.is_set else Record()
     if kind is slice:
         return slice(*(_lower(frame, part) for part in (value.start, value.stop, value.step)))
     if kind is ClassValue and value.name in _HOST_CLASSES and value.module is None:

@@ -7,8 +7,10 @@ from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import Derived, External, Keywords, Value, queries
+from shapecheck.rules.conversions import CASTS
+from shapecheck.rules.numpy.dtypes import as_dtype
 from shapecheck.rules.registry import all_rules
-from shapecheck.tensors.dtypes import ANY_DTYPE
+from shapecheck.tensors.dtypes import ANY_DTYPE, BY_NAME, DType
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Unknown
 
@@ -72,7 +74,24 @@ def call_method(frame: Frame, method: Derived, args: list[Value], kwargs: Keywor
     if name in ("to", "cuda", "cpu", "detach", "clone") and owner.from_caller:
         return Unknown(owner.name, from_caller=True)
     note_changed(frame.run, owner)
-    return forgetting.unknown_call(frame, method, args, kwargs)
+    result = forgetting.unknown_call(frame, method, args, kwargs)
+    if isinstance(result, Unknown) and not _is_users_method(frame, name):
+        result.cast_to = _dtype_after(owner, name, [*args, *kwargs.values()])
+    return result
+
+
+def _dtype_after(owner: Unknown, method: str, arguments: list[Value]) -> DType:
+    """Modules and batches have these methods too, so the result need not be a tensor."""
+    named = [argument for argument in arguments if type(argument) is DType]
+    if method in ("to", "type", "astype") and named:
+        return named[0]
+    if method == "astype" and arguments and type(arguments[0]) is str:
+        return as_dtype(arguments[0])
+    if method in CASTS.split() and not arguments:
+        return BY_NAME[method]
+    is_moved = method == "to" and all(map(tensor_calls.is_device, arguments[:1]))
+    keeps = is_moved or method in ("cuda", "cpu", "detach", "clone", "copy")
+    return owner.cast_to if keeps else ANY_DTYPE
 
 
 def array_like(result: Value) -> Value:

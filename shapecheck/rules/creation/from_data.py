@@ -15,7 +15,7 @@ from shapecheck.rules.creation.arguments import (
 from shapecheck.rules.creation.nested import describe_nested
 from shapecheck.rules.elementwise.operands import contiguous_if_all_are
 from shapecheck.rules.registry import rule
-from shapecheck.tensors.dtypes import ANY_DTYPE, INT32, INT64, DType
+from shapecheck.tensors.dtypes import INT32, INT64, DType
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, unknown_tensor
@@ -24,7 +24,7 @@ from shapecheck.tensors.unknowns import Many, Unknown
 
 def from_data(data: object, dtype: DType | None, copy: bool) -> Tensor:
     if isinstance(data, Unknown) and not data.is_number:
-        return unknown_tensor(dtype or ANY_DTYPE)
+        return unknown_tensor(dtype or data.cast_to)
     if isinstance(data, Tensor):
         result = converted(data, dtype, copy=copy)
         if data.is_numpy:

@@ -14,7 +14,7 @@ from shapecheck.tensors.facts import differs, resolve
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Tensor, show_dims
-from shapecheck.tensors.unknowns import Lead, Many, Unknown
+from shapecheck.tensors.unknowns import Lead, Many, Record, Unknown
 
 
 def describe_nested(data: object) -> Tensor:
@@ -60,6 +60,13 @@ def _describe_range(data: range) -> Tensor:
 def _describe_sequence(data: Sequence[object]) -> Tensor:
     if not data:
         return Tensor((0,), scope().default_dtype)
+    if isinstance(data[0], Tensor) and data[0].rank and 0 not in data[0].dims:
+        require(
+            not any(isinstance(item, Record) for item in data),
+            codes.INVALID_ARGUMENT,
+            lambda: "a tensor cannot be made of an array and a dict",
+            "`env.reset()` returns a pair: write `observation, info = env.reset()`",
+        )
     distinct = {id(item): item for item in data}.values()
     items = [describe_nested(item) for item in distinct if not isinstance(item, Many)]
     runs = [describe_nested(item.element()) for item in distinct if isinstance(item, Many)]

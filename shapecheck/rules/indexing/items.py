@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from types import EllipsisType
 
 from shapecheck.findings import codes
+from shapecheck.rules.indexing.windows import window_length
 from shapecheck.rules.require import refuse, require
 from shapecheck.rules.views.parts import not_below_zero
 from shapecheck.tensors.dtypes import ANY_INTEGER, BOOL, INT8, INT16, INT64, UINT8, Kind
@@ -50,6 +51,8 @@ def axes_taken(item: Item) -> int:
 
 def sliced(input: Tensor, size: Size, bounds: slice) -> tuple[Size, Size]:
     """How many elements a slice takes from an axis of this size, and its step."""
+    if (length := window_length(bounds, size)) is not None:
+        return length, 1
     step = 1 if bounds.step is None else _bound(bounds.step)
     require(
         step != 0 and (input.is_numpy or not exceeds(0, step)),

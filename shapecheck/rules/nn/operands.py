@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from shapecheck.certainty import assumptions
+from shapecheck.certainty.assumptions import EVERY_VALUE_DRAWN
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse
@@ -142,10 +143,14 @@ def require_indices_below(indices: Tensor, count: Size, what: str, ignored: obje
     """Require that the values, where the source shows them, count among `count` things."""
     if ignored is not None and not isinstance(ignored, int):
         return
-    for value in indices.values or ():
-        if value != ignored and (value < 0 or exceeds(value + 1, count)):
+    is_sure = bool(indices.values or (indices.pool and indices.pool.is_whole))
+    for value in indices.ends or ():
+        if value == ignored or not (value < 0 or exceeds(value + 1, count)):
+            continue
+        if is_sure or assume(EVERY_VALUE_DRAWN):
+            holds = "holds" if is_sure else "can hold"
             refuse(
                 codes.INDEX_VALUE,
-                f"{indices.name} holds {value} but there are only {show_size(count)} {what}",
+                f"{indices.name} {holds} {value} but there are only {show_size(count)} {what}",
                 f"the values must lie between 0 and {show_size(count - 1)}",
             )

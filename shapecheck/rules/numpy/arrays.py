@@ -94,7 +94,7 @@ def converted(value: object, depth: int = 0) -> Tensor:
         return new_array(((value[-1] - value[0]) // value.step + 1,), INT64)
     if isinstance(value, tuple | list) and depth < MAX_NESTING:
         return _from_sequence(value, depth)
-    return unknown_array()
+    return unknown_array(value.cast_to if isinstance(value, Unknown) else ANY_DTYPE)
 
 
 def _from_sequence(items: Sequence[object], depth: int) -> Tensor:

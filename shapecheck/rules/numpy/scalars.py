@@ -20,3 +20,7 @@ class NumpyScalar(Number):
         self.value = value
         if value is not None and value % 1 == 0:
             self._size = int(value)
+
+    def copy(self) -> NumpyScalar:
+        """Another scalar of the same dtype."""
+        return NumpyScalar(self.dtype)

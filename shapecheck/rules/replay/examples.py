@@ -80,8 +80,8 @@ class Example:
         dtype = tensor.dtype
         if not dtype.exact:
             dtype = next(self.open_dtypes) if dtype.kind is None else _OF_KIND[dtype.kind]
-        if tensor.values is not None and self.keeps_values:
-            return Tensor(shape, dtype, CONTIGUOUS, tensor.values, tensor.is_numpy)
+        if tensor.ends is not None and self.keeps_values:
+            return Tensor(shape, dtype, CONTIGUOUS, tensor.ends, tensor.is_numpy)
         options = tensor.layout.options
         layout = layout_of(shape, self.concrete(options[0])) if options else CONTIGUOUS
         return Tensor(shape, dtype, layout, is_numpy=tensor.is_numpy)

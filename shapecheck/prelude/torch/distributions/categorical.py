@@ -13,6 +13,10 @@ class Categorical(Shaped):
         self.probs = self.logits = self._parameter = weights
         self._parameter_rank = 1
 
+    def sample(self, sample_shape: Any = ()) -> Any:
+        choices = _shapecheck.labels(super().sample(sample_shape), self._parameter.shape[-1])
+        return _shapecheck.sampled(choices)
+
     @property
     def mean(self) -> Any:
         return self.entropy()

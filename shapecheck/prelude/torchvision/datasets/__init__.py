@@ -1,16 +1,55 @@
 from .folder import ImageFolder
-from .standard import CIFAR10, CIFAR100, KMNIST, MNIST, STL10, SVHN, FakeData, FashionMNIST
+from .photographs import (
+    DTD,
+    GTSRB,
+    SUN397,
+    CelebA,
+    Country211,
+    EuroSAT,
+    Flowers102,
+    Food101,
+    ImageNet,
+    Imagenette,
+    OxfordIIITPet,
+    StanfordCars,
+)
+from .standard import (
+    CIFAR10,
+    CIFAR100,
+    EMNIST,
+    KMNIST,
+    MNIST,
+    STL10,
+    SVHN,
+    USPS,
+    FakeData,
+    FashionMNIST,
+)
 from .vision import VisionDataset
 
 __all__ = [
     "CIFAR10",
     "CIFAR100",
+    "DTD",
+    "EMNIST",
+    "GTSRB",
     "KMNIST",
     "MNIST",
     "STL10",
+    "SUN397",
     "SVHN",
+    "USPS",
+    "CelebA",
+    "Country211",
+    "EuroSAT",
     "FakeData",
     "FashionMNIST",
+    "Flowers102",
+    "Food101",
     "ImageFolder",
+    "ImageNet",
+    "Imagenette",
+    "OxfordIIITPet",
+    "StanfordCars",
     "VisionDataset",
 ]

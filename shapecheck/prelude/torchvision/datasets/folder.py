@@ -3,7 +3,7 @@ from typing import Any
 import _shapecheck
 from PIL import Image
 
-from .vision import VisionDataset
+from .vision import VisionDataset, changeable_labels
 
 
 def default_loader(path: Any) -> Any:
@@ -14,6 +14,8 @@ pil_loader = default_loader
 
 
 class ImageFolder(VisionDataset):
+    samples = imgs = targets = changeable_labels()
+
     def __init__(
         self,
         root: Any,
@@ -25,10 +27,17 @@ class ImageFolder(VisionDataset):
     ) -> None:
         super().__init__(root, None, transform, target_transform)
         self.loader = loader
-        self.samples = self.imgs = _shapecheck.unknown()
+        self._count = _shapecheck.unknown_size()
+        names = _shapecheck.class_folders(root) if self._is_standard() else None
+        self.classes = self.class_to_idx = _shapecheck.unknown()
+        if names is not None:
+            self.classes = names
+            self.class_to_idx = {name: label for label, name in enumerate(names)}
+            if is_valid_file is None and not allow_empty:
+                self._class_count = len(names)
 
     def __getitem__(self, index: Any) -> tuple[Any, Any]:
-        return self._labelled(self.loader(_shapecheck.unknown()))
+        return self._labelled(self.loader(_shapecheck.unknown()), self._label(index))
 
-    def __len__(self) -> int:
-        return len(self.samples)
+    def __len__(self) -> Any:
+        return self._count

@@ -92,7 +92,7 @@ class _RandomIndices:
 
 
 def any_index() -> Any:
-    return _shapecheck.unknown_size() - 1
+    return _shapecheck.any_index()
 
 
 def random_split(dataset: Any, lengths: Any, generator: Any = None) -> list[Subset]:

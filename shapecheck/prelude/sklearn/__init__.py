@@ -1,0 +1,1 @@
+"""The data sets, splits and transformers of scikit-learn."""

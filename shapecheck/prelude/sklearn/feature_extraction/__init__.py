@@ -1,0 +1,1 @@
+"""Only the vectorizers of text are modelled."""

@@ -1,0 +1,1 @@
+"""The wrappers and the replay buffer that other projects borrow."""
