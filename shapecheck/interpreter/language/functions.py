@@ -16,6 +16,7 @@ from shapecheck.interpreter.language import (
     annotated,
     definitions,
     excursions,
+    rounds,
     statements,
     variables,
 )
@@ -64,6 +65,7 @@ class Parameters:
     rest: str | None
     keywords: str | None
     has_shapes: bool
+    trains: bool
 
 
 def call_function(
@@ -112,6 +114,7 @@ def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keyw
         inner.is_entry, run.exploration.entry_point = True, None
     if scope.module.source is run.entry:
         run.exploration.visited.add(node)
+    run.tensors.trainings += parameters.trains
     if parameters.has_shapes:
         annotated.check_arguments(frame, inner, function)
     if run.recorder.options.record_reads:
@@ -180,6 +183,7 @@ def parameters_of(source: SourceModule, node: nodes.Function) -> Parameters:
         rest=next(iter(named("*")), None),
         keywords=next(iter(named("**")), None),
         has_shapes=annotated.may_have_shapes(source, node),
+        trains=rounds.takes_step(node.body),
     )
 
 

@@ -4,40 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.joins import any_of, same
 from shapecheck.interpreter.flow.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.flow.widening import Widener
-from shapecheck.interpreter.language import expressions, rounds, statements, variables
+from shapecheck.interpreter.language import expressions, statements, variables
+from shapecheck.interpreter.language.leaving import Loop, Unrolling, steering
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.state.frame import Frame, Guard
 from shapecheck.interpreter.values import (
-    Cells,
     Condition,
     Items,
     ListValue,
     Role,
     Value,
     has_runs,
-    is_constant,
     queries,
 )
 from shapecheck.syntax import nodes
-from shapecheck.tensors.sizes import Poly, counter
-from shapecheck.tensors.tensor import Tensor, unknown_tensor
+from shapecheck.tensors.sizes import counter
+from shapecheck.tensors.tensor import unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_WHILE_ROUNDS = 256
-MAX_EARLY_EXITS = 8
-MAX_LAYERS = 128
 MAX_WIDENINGS = 5
 MANY_STEPS = 100
-
-Loop = nodes.For | nodes.While
-Write = tuple[Cells, Any, Value]
 
 
 def run_for(frame: Frame, node: nodes.For) -> Value:
@@ -86,7 +78,7 @@ def each(
     is_edited_from: Callable[[int], bool],
 ) -> Value:
     run = frame.run
-    start, is_hasty = run.budget.steps, True
+    unrolling, is_hasty = Unrolling(frame, node, len(items)), True
     frame.rounds += 1
     try:
         for place, item in enumerate(items):
@@ -97,11 +89,10 @@ def each(
             if isinstance(item, Many):
                 _widen_over(frame, node, item, one_round)
                 continue
-            spent = start - run.budget.steps
-            is_enough = place > 0 and _has_unrolled_enough(frame, item, spent, len(items))
+            is_enough = place > 0 and unrolling.is_enough(item)
             is_due = is_enough and place > 1
             may_hurry = is_hasty and type(item) is int and 0 < place < len(items) - 1
-            if is_due or (may_hurry and (is_enough or rounds.optimizes(frame.module.source, node))):
+            if is_due or (may_hurry and (is_enough or unrolling.is_repetitive())):
                 rest = items[place:]
                 counts = all(type(other) is int for other in rest)
                 element = counter if counts else any_of(run, rest)
@@ -128,19 +119,18 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
         return expressions.choose(frame, expressions.evaluate(frame, node.test), body, leave)
 
     def loop() -> Value:
-        start = frame.run.budget.steps
-        is_hasty = rounds.optimizes(frame.module.source, node)
+        unrolling, is_hasty = Unrolling(frame, node), True
         for _ in range(MAX_WHILE_ROUNDS):
             frame.run.budget.spend(1)
             if one_round() is DEAD:
                 return DEAD
-            spent = start - frame.run.budget.steps
             is_endless = frame.yields is not None and has_runs(frame.yields.items)
-            if exit.arrivals or is_endless or _has_unrolled_enough(frame, 0, spent):
+            if exit.arrivals or is_endless or unrolling.is_enough(0):
                 break
-            if is_hasty and widen(frame, node, one_round, trusted=True, is_early=True):
-                return DEAD
-            is_hasty = False
+            if is_hasty and unrolling.is_repetitive():
+                if widen(frame, node, one_round, trusted=True, is_early=True):
+                    return DEAD
+                is_hasty = False
         widen(frame, node, one_round, trusted=True)
         return DEAD
 
@@ -162,7 +152,7 @@ def widen(
     widener = Widener(run)
     guards = paths.count_guards(frame) + 1
     for attempt in range(MAX_WIDENINGS):
-        found, start = len(run.verdicts.failures), run.budget.steps
+        found, start = len(run.verdicts.failures), run.budget.left
         operations, reports = run.tensors.operations, run.verdicts.reports
         with Fork(frame) as fork:
             path = fork.follow(Guard(Condition(Unknown(from_caller=trusted)), trusted), one_round)
@@ -174,9 +164,9 @@ def widen(
             widener.facts = {}, paths.facts_of(run, path.writes)
             writes = paths.join_writes(widener, {}, path.writes)
             changed = [w for w in writes.values() if paths.is_news(w[0], w[1])]
-            is_costly = run.tensors.operations > operations or start - run.budget.steps > MANY_STEPS
+            is_costly = run.tensors.operations > operations or start - run.budget.left > MANY_STEPS
             if changed and is_costly and frame.owner is None:
-                changed = _steering(frame, node, widener, changed)
+                changed = steering(frame, node, widener, changed)
             if attempt == MAX_WIDENINGS - 1:
                 writes |= {(id(c), key): (c, key, _anything(c.role)) for c, key, _ in changed}
             fork.finish(writes)
@@ -189,33 +179,6 @@ def widen(
     return True
 
 
-def _steering(frame: Frame, node: Loop, widener: Widener, changed: list[Write]) -> list[Write]:
-    """The changes that can make the next round differ from the one that made them."""
-    reads = _round(frame, node)
-    logs = [frame.cells.get(name) for name in reads.tallied if not reads.is_steered_by(name)]
-
-    def is_idle(cells: Cells, key: Any, value: Value) -> bool:
-        if cells is frame.cells:
-            is_settled = key not in reads.tallied or _is_plain(value)
-            return is_settled and not reads.is_steered_by(key)
-        if not any(type(log) is ListValue and log.cells is cells for log in logs):
-            return False
-        return bool(value) and _is_plain(widener.summaries.get(value[-1]))
-
-    return [write for write in changed if not is_idle(*write)]
-
-
-def _is_plain(value: Value) -> bool:
-    """Whether no size in it can differ from round to round."""
-    if type(value) is Tensor:
-        return all(type(size) is int for size in value.dims)
-    return isinstance(value, Unknown | Poly | int | float)
-
-
-def _round(frame: Frame, node: Loop) -> rounds.Round:
-    return rounds.round_of(frame.module.source, node, frame.function and frame.function.node)
-
-
 def _widen_over(
     frame: Frame,
     node: Loop,
@@ -224,24 +187,6 @@ def _widen_over(
     is_early: bool = False,
 ) -> bool:
     return widen(frame, node, lambda: one_round(many.element()), not many.conditional, is_early)
-
-
-def _has_unrolled_enough(frame: Frame, item: Value, spent: int, count: int = 0) -> bool:
-    if sum(len(junction.arrivals) for junction in frame.junctions) > MAX_EARLY_EXITS:
-        return True
-    if spent <= budgets.STEPS_TO_UNROLL:
-        return False
-    if count > MAX_LAYERS and is_constant(item):
-        return True  # it fills a table, as of relative positions
-    builds = any(f.function and f.function.node.name == "__init__" for f in frame.chain())
-    return spent > budgets.STEPS_TO_UNROLL_OBJECTS or (
-        type(item) is int and not builds and _trains(frame)
-    )
-
-
-def _trains(frame: Frame) -> bool:
-    """Whether this loop runs outside any layer, where its rounds are epochs and not layers."""
-    return not any(f.function and f.function.node.name == "forward" for f in frame.chain())
 
 
 def _anything(role: Role) -> Value:

@@ -40,11 +40,19 @@ def round_of(source: SourceModule, loop: nodes.For | nodes.While, scope: object)
 
 @queries.kept
 def optimizes(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
-    """Whether a round is a training step, on data that it does not slice for itself."""
-    parts = list(queries.walk(loop.body))
-    called = {queries.last_name(part) for part in parts if type(part) is nodes.Call}
-    slices = any(type(part) is nodes.Slice and any(_names_in(part)) for part in parts)
-    return not slices and not _OPTIMIZING.isdisjoint(called)
+    return takes_step(loop.body)
+
+
+def takes_step(block: list[nodes.Statement]) -> bool:
+    calls = (s.value for s in queries.statements_in(block) if type(s) is nodes.Evaluate)
+    return not _OPTIMIZING.isdisjoint(map(queries.last_name, calls))
+
+
+@queries.kept
+def slices(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
+    """Whether it may cut batches for itself, of which the last can be shorter."""
+    parts = queries.walk(loop.body)
+    return any(type(part) is nodes.Slice and any(_names_in(part)) for part in parts)
 
 
 @queries.kept

@@ -32,12 +32,12 @@ def call(
 ) -> Value:
     run, node = frame.run, function.node
     budget, habit = run.budget, run.memory.habits.get(node)
-    left = budget.steps + budget.reserve
+    left = budget.left
     if habit is not None and habit.credit > 0 and _is_ordinary(frame, function):
         result = _look_up(frame, function, args, kwargs, run_it, habit)
     else:
         result = run_it(frame, function, args, kwargs)
-    steps = left - budget.steps - budget.reserve
+    steps = left - budget.left
     if habit is not None:
         habit.steps = max(habit.steps, steps)
         habit.credit += steps // PATIENCE

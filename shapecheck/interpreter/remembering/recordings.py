@@ -37,6 +37,7 @@ class Recording:
     earned: int = 0
     hazards: int = 0
     operations: int = 0
+    trainings: int = 0
     successes: int = 0
     forgets_elements: bool = False
     forgets_ranges: bool = False
@@ -72,6 +73,7 @@ class Recording:
         run.budget.steps -= self.steps
         run.verdicts.hazards += self.hazards
         tensors.operations += self.operations
+        tensors.trainings += self.trainings
         if self.successes:
             run.recorder.note_success(frame)
         if run.memory.reads is not None:
@@ -105,7 +107,7 @@ def record(
     result, trail, derived = _watched(run, made, call)
     if events != _events(run) or untrailed != fingerprint.untrailed():
         return result, None
-    made.steps, made.earned, made.hazards, made.operations, made.successes = (
+    made.steps, made.earned, made.hazards, made.operations, made.trainings, made.successes = (
         now - then for now, then in zip(_counts(run), before, strict=True)
     )
     made.forgets_elements, made.forgets_ranges = not witness.elements, not witness.values
@@ -130,9 +132,15 @@ def _events(run: Run) -> tuple[int, ...]:
 
 def _counts(run: Run) -> tuple[int, ...]:
     budget = run.budget
-    spent = -budget.steps - budget.reserve
     hazards, successes = run.verdicts.hazards, run.recorder.successes
-    return spent, budget.earned, hazards, run.tensors.operations, successes
+    return (
+        -budget.left,
+        budget.earned,
+        hazards,
+        run.tensors.operations,
+        run.tensors.trainings,
+        successes,
+    )
 
 
 def _watched(

@@ -18,6 +18,11 @@ class Budget:
         self.earned = 0  # in all, whether or not the reserve could pay
         self.for_imports = budgets.STEPS_FOR_ALL_BINDINGS
 
+    @property
+    def left(self) -> int:
+        """Unlike `steps`, this does not rise with what is earned."""
+        return self.steps + self.reserve
+
     def spend(self, steps: int) -> None:
         self.steps -= steps
         if self.steps < 0:

@@ -64,6 +64,7 @@ class Tensors:
     # Each stands for any tensor of a layer, and says what giving it new data does to that.
     stand_ins: dict[Tensor, Callable[[Frame, Tensor, Tensor], None]] = field(default_factory=dict)
     operations: int = 0
+    trainings: int = 0  # calls of functions that take a training step
 
     def forget_elements(self) -> None:
         """Some array was written to, and any other may share its memory."""
