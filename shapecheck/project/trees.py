@@ -101,7 +101,6 @@ class Trees:
             return _lowered_text(text)
 
     def release_entry(self) -> None:
-        """Let LibCST's tree go before the collector has to walk it."""
         self._entry = None
 
     def _keep(self, path: str, sources: Sources, is_entry: bool) -> _Kept:

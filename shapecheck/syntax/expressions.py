@@ -10,6 +10,7 @@ import libcst as cst
 
 from shapecheck.syntax import literals, nodes
 from shapecheck.syntax.nodes import Expression
+from shapecheck.syntax.stand_ins import classes_named
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -25,15 +26,17 @@ _OTHER = {
     "LessThan": "<", "GreaterThan": ">", "LessThanEqual": "<=", "GreaterThanEqual": ">=",
     "Equal": "==", "NotEqual": "!=", "In": "in", "NotIn": "not in", "Is": "is", "IsNot": "is not",
 }  # fmt: skip
-OPERATORS: dict[type, str] = {
-    **{getattr(cst, name): text for name, text in (_BINARY | _OTHER).items()},
-    **{getattr(cst, f"{name}Assign"): text for name, text in _BINARY.items()},
+_AUGMENTED = {f"{name}Assign": text for name, text in _BINARY.items()}
+OPERATORS = {
+    cls: text
+    for name, text in (_BINARY | _OTHER | _AUGMENTED).items()
+    for cls in classes_named(name)
 }
 
 _SINGLETONS = {"True": True, "False": False, "None": None}
-_KINDS: dict[type, str] = {
-    cst.Tuple: "tuple", cst.List: "list", cst.Set: "set",
-    cst.ListComp: "list", cst.SetComp: "set", cst.GeneratorExp: "generator",
+_KINDS = {
+    "Tuple": "tuple", "List": "list", "Set": "set",
+    "ListComp": "list", "SetComp": "set", "GeneratorExp": "generator",
 }  # fmt: skip
 _CONVERSIONS = {"r": "repr", "s": "str", "a": "ascii"}
 
@@ -42,7 +45,7 @@ def lowers(*class_names: str) -> Callable[[Method], Method]:
     """Register a method for LibCST's classes, by name since old releases lack the newest."""
 
     def register(method: Method) -> Method:
-        LOWERINGS.update({getattr(cst, name): method for name in class_names if hasattr(cst, name)})
+        LOWERINGS.update({cls: method for name in class_names for cls in classes_named(name)})
         return method
 
     return register
@@ -238,7 +241,7 @@ class ExpressionLowering:
     @lowers("Tuple", "List", "Set")
     def display(self, node: cst.Tuple | cst.List | cst.Set) -> Expression:
         items = [self.expression(element) for element in node.elements]
-        return nodes.Display(self.number(node), _KINDS[type(node)], items)
+        return nodes.Display(self.number(node), _KINDS[type(node).__name__], items)
 
     @lowers("Dict")
     def dictionary(self, node: cst.Dict) -> Expression:
@@ -253,7 +256,7 @@ class ExpressionLowering:
         if type(node.elt) is cst.StarredElement:
             return self.unpacking_comprehension(node)
         element, clauses = self.expression(node.elt), self.clauses(node.for_in)
-        return nodes.Comprehension(self.number(node), _KINDS[type(node)], element, clauses)
+        return nodes.Comprehension(self.number(node), _KINDS[type(node).__name__], element, clauses)
 
     @lowers("DictComp")
     def dictionary_comprehension(self, node: cst.DictComp) -> Expression:

@@ -19,6 +19,7 @@ from shapecheck.syntax.native import parse_natively
 from shapecheck.syntax.nodes import Handler, Tree, Try
 from shapecheck.syntax.positions import locate
 from shapecheck.syntax.sharing import shared_punctuation
+from shapecheck.syntax.stand_ins import plain_nodes, unvalidated
 from shapecheck.syntax.statements import Lowering
 from shapecheck.syntax.text import Content, bare_code, decode
 
@@ -26,12 +27,10 @@ _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[\w@]")
 
 
 class ParsedFile:
-    """Holds LibCST's tree, which is large: take what is needed and let it go."""
-
     def __init__(self, path: str, content: Content) -> None:
         self.tree: Tree | None = None
         self.problems: list[Problem] = []
-        self._parts: list[tuple[cst.Module, list[cst.CSTNode], int | None, Python]] = []
+        self._parts: list[tuple[Python, int | None, bool]] = []
         self._lowering = Lowering()
         try:
             if notebooks.is_notebook(path):
@@ -43,6 +42,7 @@ class ParsedFile:
             self.problems = [error.problem]
         except RecursionError:
             self.problems = [Problem(OVER_LIMIT.number, "not checked: nested too deeply")]
+        self._lowering.origins.clear()
 
     def _add_cells(self, cells: dict[int, notebooks.Cell]) -> None:
         check_cells([cell.text for cell in cells.values()])
@@ -60,22 +60,43 @@ class ParsedFile:
                     self._add(Python(for_broken_cell(python.code), 0, {}), number)
 
     def _add(self, python: Python, cell: int | None, may_fail: bool = False) -> None:
-        module, lowering = parse(python.code), self._lowering
-        first, statements = len(lowering.origins), len(lowering.body)
-        lowering.add(module)
-        if may_fail and (body := lowering.body[statements:]):
-            node = lowering.number(lowering.origins[body[0].id])
-            lowering.body[statements:] = [Try(node, body, [Handler(None, None, [])], [], [])]
-        self._parts.append((module, lowering.origins[first:], cell, python))
+        check_limits(python.code)
+        with plain_nodes():
+            if (module := _parsed_or_none(python.code)) is not None:
+                _lower(self._lowering, module, may_fail)
+        if module is None:
+            _lower(self._lowering, parse(python.code), may_fail)
+        self._parts.append((python, cell, may_fail))
 
     @cached_property
     def spans(self) -> list[Span]:
-        """The place of each node, by its id."""
-        return [
-            _shifted(span, python.shifts) if python.shifts else span
-            for module, origins, cell, python in self._parts
-            for span in locate(module, origins, cell, python.margin, python.code)
-        ]
+        """The place of each node, by its id. That takes a second parse, with LibCST's own nodes."""
+        lowering, spans = Lowering(), []
+        for python, cell, may_fail in self._parts:
+            with unvalidated(), shared_punctuation():
+                module = cst.parse_module(python.code)
+            first = len(lowering.origins)
+            _lower(lowering, module, may_fail)
+            for span in locate(module, lowering.origins[first:], cell, python.margin, python.code):
+                spans.append(_shifted(span, python.shifts) if python.shifts else span)
+        return spans
+
+
+def _lower(lowering: Lowering, module: cst.Module, may_fail: bool) -> None:
+    statements = len(lowering.body)
+    lowering.add(module)
+    if may_fail and (body := lowering.body[statements:]):
+        node = lowering.number(lowering.origins[body[0].id])
+        lowering.body[statements:] = [Try(node, body, [Handler(None, None, [])], [], [])]
+
+
+def _parsed_or_none(text: str) -> cst.Module | None:
+    try:
+        return cst.parse_module(text)
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException:  # `parse` explains it
+        return None
 
 
 def _shifted(span: Span, shifts: dict[int, int]) -> Span:

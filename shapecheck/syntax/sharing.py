@@ -1,4 +1,4 @@
-"""Halves the time of LibCST's parser, most of which goes into making whitespace and commas."""
+"""Where LibCST's own nodes are wanted, sharing whitespace and commas saves much time."""
 
 from __future__ import annotations
 
