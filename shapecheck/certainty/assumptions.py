@@ -31,6 +31,8 @@ def _hint(name: str, text: str) -> Assumption:
 
 # Sizes and tensors that an unseen caller passes.
 PLURAL_SIZES = _usual("plural-sizes", "the sizes that a caller chooses are at least 2")
+LARGE_INPUT = _usual("large-input", "the input is large enough for every stride to shorten it")
+FREE_BATCH = _usual("free-batch", "the batch size is not tied to a width of the model")
 CONTIGUOUS_ARGUMENT = _usual("contiguous-argument", "the caller passes a contiguous tensor")
 BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent layer is batched")
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")

@@ -87,3 +87,7 @@ def is_paired(option: str) -> bool:
 
 def is_count_of_rounds(option: str) -> bool:
     return _ROUNDS.search(option) is not None
+
+
+def is_batch_axis(variable: str) -> bool:
+    return variable in ("B", "b", "bsz") or is_batch_size(variable)

@@ -24,8 +24,9 @@ STEPS_FOR_VARIATIONS = 4_000  # of one class, with its default numbers and one o
 STEPS_FOR_VARIED_RUNS = 40_000  # the same for a script
 STEPS_PER_FUNCTION = 1_000
 STEPS_PER_HELPER = 400  # of a builder: on symbolic settings it only builds a model of unknowns
-STEPS_PER_BUILDER = 16_000
-STEPS_FOR_A_FAMILY = 24_000  # of builders; one that is cut short ends it
+STEPS_PER_MODEL = 20_000  # a class with its default numbers, in a file without builders
+STEPS_PER_BUILDER = 30_000
+STEPS_FOR_A_FAMILY = 8_000  # of builders; one that is cut short ends it
 STEPS_WITHOUT_SHAPES = 200
 SHARE_WITHOUT_SHAPES = 10  # one step in so many, on top of those
 

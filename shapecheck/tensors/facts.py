@@ -11,6 +11,7 @@ import math
 
 from shapecheck.certainty.assumptions import PLURAL_SIZES
 from shapecheck.tensors.bounds import Allowance, at_least, is_open_to_caller
+from shapecheck.tensors.coincidences import is_unlikely
 from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import (
     Poly,
@@ -95,7 +96,10 @@ def differs(left: Size, right: Size, allowance: Allowance = Allowance.WIDTHS) ->
     gap = resolve(left - right)
     if isinstance(gap, int):
         return gap != 0
-    return _is_nonzero(gap, _allowed(left, right) if allowance is Allowance.WIDTHS else allowance)
+    allowed = _allowed(left, right) if allowance is Allowance.WIDTHS else allowance
+    return _is_nonzero(gap, allowed) or (
+        bool(allowed) and is_unlikely(resolve(left), resolve(right))
+    )
 
 
 def exceeds(left: Size, right: Size, allowance: Allowance = Allowance.WIDTHS) -> bool:
@@ -117,7 +121,7 @@ def agree(left: Size, right: Size) -> bool:
     gap = resolve(left - right)
     if isinstance(gap, int):
         return gap == 0
-    if _is_nonzero(gap, _allowed(left, right)):
+    if _is_nonzero(gap, _allowed(left, right)) or is_unlikely(resolve(left), resolve(right)):
         return False
     _learn_zero(gap)
     return True

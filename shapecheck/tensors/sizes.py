@@ -34,6 +34,7 @@ class Symbol:
         "birth",
         "counts",
         "doubted",
+        "is_batch",
         "least",
         "loss",
         "most",
@@ -53,6 +54,7 @@ class Symbol:
         self.loss = loss
         self.whole_axis = source is Source.AXIS
         self.doubted = False  # the code shows that it may be 0 or 1
+        self.is_batch = False  # it is the first axis of an input, and is used or named as a batch
         self.counts = False  # it grows from round to round of a loop
         self.birth = next(_births)
         self.quotients: dict[tuple[Size, Size], Quotient] = {}

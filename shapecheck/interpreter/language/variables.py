@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecheck.certainty import conventions
 from shapecheck.findings import codes
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.imports import modules
@@ -88,6 +89,7 @@ def assign(frame: Frame, target: nodes.Node, value: Value, statement: int | None
         if type(value) is Poly and (symbol := value.symbol) and symbol.name is None:
             is_meaningful = target.name != "_" and not frame.module.source.is_prelude
             symbol.name = target.name if is_meaningful else None
+            symbol.is_batch |= is_meaningful and conventions.is_batch_axis(target.name)
         store(frame, target.name, value)
         if frame.run.recorder.wants_shapes:
             record(frame, target.name, target.id, statement, value)

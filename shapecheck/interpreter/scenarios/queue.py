@@ -62,13 +62,14 @@ class Queue:
         self.run = run
         self.scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
         self.spent: Counter[object] = Counter()
-        self.unsound: set[nodes.Node] = (
-            set()
-        )  # the classes that fail, or are too large, as they are
+        self.failing: set[nodes.Node] = set()
+        self.too_large: set[nodes.Node] = set()
 
     def charge(self, scenario: Scenario, steps: int, is_cut_short: bool, fails: bool) -> None:
-        if fails or (is_cut_short and scenario.origin is not Origin.OPTIONS):
-            self.unsound.add(scenario.node)
+        if fails:
+            self.failing.add(scenario.node)
+        if is_cut_short and scenario.origin is not Origin.OPTIONS:
+            self.too_large.add(scenario.node)
         is_costly = is_cut_short and scenario.origin is Origin.BUILDER
         self.spent[scenario.family] += budgets.STEPS_FOR_A_FAMILY if is_costly else steps
 
@@ -103,9 +104,9 @@ class Queue:
         yield from self._builders(builders)
         for cls in classes:
             yield Scenario(Origin.OPTIONS, cls, budgets.STEPS_FOR_OPTIONS * self.scale)
-            yield from self._variations(cls)
+            yield from self._variations(cls, bool(builders))
 
-    def _variations(self, cls: nodes.Class) -> Iterator[Scenario]:
+    def _variations(self, cls: nodes.Class, has_builders: bool) -> Iterator[Scenario]:
         """Default numbers are taken only where the file shows no others."""
         source, steps = self.run.entry, budgets.STEPS_PER_CLASS * self.scale
         defaults = _defaults_of(cls)
@@ -114,10 +115,14 @@ class Queue:
         )
         has_numbers = not is_built and any(type(value) is int for value in defaults.values())
         origin = Origin.DEFAULTS if has_numbers else Origin.CLASS
-        if has_numbers and cls not in self.unsound:
-            yield Scenario(origin, cls, steps, cls)
+        if has_numbers and cls not in self.failing:
+            whole = steps if has_builders else budgets.STEPS_PER_MODEL * self.scale
+            if not (has_builders and cls in self.too_large):
+                yield Scenario(origin, cls, whole, cls)
         for variation in variations_of(defaults, [uses_in(source, cls)]) if defaults else ():
-            if cls not in self.unsound and (has_numbers or type(variation.value) is not int):
+            if cls not in self.failing | self.too_large and (
+                has_numbers or type(variation.value) is not int
+            ):
                 is_spent = self.spent[cls] >= budgets.STEPS_FOR_VARIATIONS * self.scale
                 yield Scenario(origin, cls, 0 if is_spent else steps, cls, variation)
 
@@ -163,7 +168,9 @@ def _outline(builder: nodes.Function) -> tuple[object, ...]:
 
 def _only_builds(node: nodes.Function) -> bool:
     """Whether a function just forwards settings to a call, as a model's builders do."""
-    is_plain = all(isinstance(s, nodes.Assign | nodes.Return | nodes.Evaluate) for s in node.body)
+    is_plain = all(
+        isinstance(s, nodes.Assign | nodes.Return | nodes.Evaluate | nodes.If) for s in node.body
+    )
     required = [parameter.kind for parameter in node.parameters if parameter.default is None]
     return is_plain and required == ["**"]
 

@@ -14,7 +14,7 @@ from shapecheck.rules.require import refuse
 from shapecheck.tensors.dtypes import FLOAT64, DType, Kind, dtypes_clash
 from shapecheck.tensors.facts import agree, equal, exceeds
 from shapecheck.tensors.scope import assume, scope
-from shapecheck.tensors.sizes import Size, Source
+from shapecheck.tensors.sizes import Size, Source, symbols_in
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 from shapecheck.tensors.unknowns import Lead
 
@@ -67,7 +67,8 @@ def require_batch_or_single(
 ) -> None:
     """Require `rank` axes, which `axes` names, or one more in front for the batch."""
     if usually_batched and is_from_caller(input) and assume(assumptions.BATCHED_INPUT):
-        input.has_rank(rank + 1)
+        for batch in symbols_in(input.shape[0]) if input.has_rank(rank + 1) else ():
+            batch.is_batch = True
     if not has_rank_among(input, (rank, rank + 1)):
         refuse_rank(input, (rank, rank + 1), f"(batch, {axes})", layer)
 
