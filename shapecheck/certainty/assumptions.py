@@ -37,6 +37,7 @@ CONTIGUOUS_ARGUMENT = _usual("contiguous-argument", "the caller passes a contigu
 BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent layer is batched")
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
 WIDTH_IS_NUMBER = _usual("width-is-number", "a width that a caller passes is one number")
+MODULE_ON_GPU = _usual("module-on-gpu", "the module and its input may be on a GPU")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
 OTHER_OPTION = _usual("other-option", "an option gets another value that the code offers")
 

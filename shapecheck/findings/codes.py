@@ -68,6 +68,10 @@ LAYER_SETUP = _code(507, "layer-setup", "A layer's sizes contradict each other."
 DTYPE_MISMATCH = _code(601, "dtype-mismatch", "Operands that need one dtype have different ones.")
 DTYPE_CAST = _code(602, "dtype-cast", "A result cannot be stored in the target's dtype.")
 DTYPE_UNSUPPORTED = _code(603, "dtype-unsupported", "The operation does not take this dtype.")
+DEVICE_MISMATCH = _code(604, "device-mismatch", "A tensor is not on the device where it is needed.")
+ATTACHED_GRADIENT = _code(
+    605, "attached-gradient", "A tensor that requires a gradient is turned into a NumPy array."
+)
 
 EINSUM_PATTERN = _code(701, "einsum-pattern", "An einsum equation does not fit its operands.")
 EINOPS_PATTERN = _code(702, "einops-pattern", "An einops pattern does not fit its input.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -140,6 +141,13 @@ LIBRARIES = (
 # An imported module whose top level makes such a call is run whole, and not a name at a time.
 ORDERED_CALLS = frozenset({"add_argument", "parse_args", "parse_known_args"})
 
+# These turn their first two arguments into NumPy arrays.
+_ARRAY_MAKERS = re.compile(
+    r"sklearn\.metrics\.(\w+_(score|curve|error)|confusion_matrix|classification_report)"
+    r"|matplotlib\.pyplot\.(imshow|plot|scatter)"
+)
+_MAY_MOVE_LAYERS = ("torch.ao.", "torch.distributed.", "torch.nn.", "torch.quantization.")
+
 _BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.split()}
 
 SYNONYMS = {name: meant for library in LIBRARIES for name, meant in library.synonyms.items()}
@@ -160,3 +168,13 @@ def is_modelled(dotted: str) -> bool:
 def only_reads(dotted: str) -> bool:
     library = library_of(dotted)
     return library is not None and library.only_reads
+
+
+def makes_arrays(dotted: str) -> bool:
+    return _ARRAY_MAKERS.fullmatch(dotted) is not None
+
+
+def leaves_layers(dotted: str) -> bool:
+    """Whether a function surely neither moves nor freezes the layers that it is given."""
+    may_move = dotted.startswith(_MAY_MOVE_LAYERS) and "clip_grad" not in dotted
+    return only_reads(dotted) and not may_move

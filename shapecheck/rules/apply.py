@@ -8,8 +8,9 @@ from typing import Any
 
 from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import require_castable, require_storable
+from shapecheck.rules.placement import place
 from shapecheck.rules.registry import Form, Rule
-from shapecheck.rules.require import require
+from shapecheck.rules.require import ViolationError, require
 from shapecheck.rules.signatures import Guesses, MisfitError, signature_of
 from shapecheck.tensors.dtypes import dtypes_clash
 from shapecheck.tensors.facts import note_axis
@@ -25,6 +26,7 @@ class Outcome:
     decided: bool = True
     changed: Sequence[tuple[Tensor, Tensor]] = ()  # each operand that was altered, and its new self
     proven: Sequence[Unknown] = ()  # the unknown arguments that have to be tensors
+    misplaced: ViolationError | None = None  # it is refused for its devices, though shapes fit
 
 
 def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, Any]) -> Outcome:
@@ -46,6 +48,9 @@ def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, An
             outcome.proven = [value for value, is_tensor in guesses if is_tensor]
         if isinstance(out, Tensor) and outcome.decided and isinstance(outcome.result, Tensor):
             _require_out_dtype(chosen, outcome.result, out)
+    result, outcome.misplaced = place(rules[0], args, kwargs, outcome.result)
+    if rules[0].form in (Form.CALL, Form.ATTRIBUTE) and not outcome.changed:
+        outcome.result = result
     return outcome if out is None else _write_out(outcome, out)
 
 
@@ -119,9 +124,9 @@ def _write_out(outcome: Outcome, out: Any) -> Outcome:
     targets = out if isinstance(out, tuple | list) else [out]
     results = outcome.result if isinstance(outcome.result, tuple) else [outcome.result]
     changed = []
-    for place, target in enumerate(targets):
+    for number, target in enumerate(targets):
         if isinstance(target, Tensor):
-            result = results[place] if len(results) == len(targets) else None
+            result = results[number] if len(results) == len(targets) else None
             dims = (result if isinstance(result, Tensor) else unknown_tensor()).dims
             layout = target.layout if target.dims == dims else OPAQUE
             changed.append((target, target.new(dims, layout=layout)))

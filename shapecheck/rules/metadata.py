@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from shapecheck.findings import codes
+from shapecheck.rules.placement.operands import device_of
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import axis_of, require
+from shapecheck.tensors.devices import CALLERS
 from shapecheck.tensors.dtypes import Device, DType, Kind
 from shapecheck.tensors.facts import agree, resolve
 from shapecheck.tensors.sizes import Size, Source, opaque
@@ -87,7 +89,13 @@ def dtype(input: Tensor) -> DType:
 
 @rule("Tensor.device", form=Form.ATTRIBUTE)
 def device(input: Tensor) -> Device:
-    return Device()
+    return device_of(input)
+
+
+@rule("Tensor.is_cuda", form=Form.ATTRIBUTE)
+def is_cuda(input: Tensor) -> bool | Unknown:
+    device = device_of(input)
+    return Unknown() if device.kind is None or device is CALLERS else device.kind == "cuda"
 
 
 @rule("is_floating_point")

@@ -25,6 +25,7 @@ class Form(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Rule:
+    name: str
     check: Check
     form: Form
     out: Literal["exact", "castable"] | None
@@ -51,10 +52,10 @@ def rule(
 
     def register(check: CheckT) -> CheckT:
         for name in (full for short in names.split() for full in spellings(short)):
-            _RULES.setdefault(name, []).append(Rule(check, form, out))
+            _RULES.setdefault(name, []).append(Rule(name, check, form, out))
             if inplace and name.startswith("Tensor."):
                 changed = name.replace(".__", ".__i") if name.endswith("__") else f"{name}_"
-                _RULES.setdefault(changed, []).append(Rule(check, Form.IN_PLACE, None))
+                _RULES.setdefault(changed, []).append(Rule(changed, check, Form.IN_PLACE, None))
         return check
 
     return register

@@ -72,8 +72,11 @@ class MemoryFormat(Enum):
     PRESERVE = "preserve_format"
 
 
+@dataclass(frozen=True, eq=False)
 class Device:
-    """Some `torch.device`. Which one is never tracked."""
+    """A `torch.device`: one of those in `devices.py`. Without `kind` it may be any."""
+
+    kind: str | None = None
 
 
 def of_kind(kind: Kind | None) -> DType:

@@ -8,7 +8,8 @@ from contextvars import ContextVar
 from typing import Any
 
 from shapecheck.certainty.assumptions import Assumption
-from shapecheck.tensors.dtypes import FLOAT32, DType
+from shapecheck.tensors.devices import DEFAULT_CPU
+from shapecheck.tensors.dtypes import FLOAT32, Device, DType
 from shapecheck.tensors.sizes import Symbol
 
 
@@ -48,6 +49,29 @@ class Scope:
     def default_dtype(self) -> DType:
         dtype: DType = self.known.get(DType, FLOAT32)
         return dtype
+
+    @property
+    def default_device(self) -> Device:
+        return DEFAULT_CPU
+
+    @property
+    def device_of_new_tensors(self) -> Device:
+        return self.default_device
+
+    @property
+    def tracks_gradients(self) -> bool:
+        """Whether gradients are surely on, and nothing has been frozen."""
+        return True
+
+    @property
+    def layers_may_have_moved(self) -> bool:
+        return False
+
+    def set_default_device(self, device: Device) -> None:
+        """Only the interpreter goes on after a call."""
+
+    def stop_tracking_gradients(self) -> None:
+        """Only the interpreter goes on after a call."""
 
 
 _current: ContextVar[Scope] = ContextVar("scope")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 from shapecheck.certainty.causes import Loss
-from shapecheck.tensors.dtypes import ANY_DTYPE, DType
+from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.dtypes import ANY_DTYPE, Device, DType
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import (
     ASSUMED_CONTIGUOUS,
@@ -37,6 +38,7 @@ class Tensor:
 
     __slots__ = (
         "_dims",
+        "device",
         "dtype",
         "elements",
         "is_numpy",
@@ -46,6 +48,7 @@ class Tensor:
         "origin",
         "pool",
         "reordered_at",
+        "requires_grad",
         "values",
     )
 
@@ -56,6 +59,7 @@ class Tensor:
         layout: Layout = CONTIGUOUS,
         values: tuple[int, int] | None = None,
         is_numpy: bool = False,
+        device: Device = ANY_DEVICE,
     ) -> None:
         self._dims = tuple(dims)
         self.dtype = dtype
@@ -64,6 +68,8 @@ class Tensor:
         self.elements: tuple[float, ...] | None = None
         self.pool: Pool | None = None  # what its labels or ids are drawn from
         self.is_numpy = is_numpy
+        self.device = device
+        self.requires_grad = False  # true only where it surely does
         self.is_registered = False  # a parameter or buffer, which its module converts
         self.loss: Loss | None = None  # why its shape is not wholly known
         self.origin: Any = None  # the interpreter's record of where the shape was made
@@ -155,7 +161,7 @@ class Tensor:
     ) -> Tensor:
         """A freshly computed tensor, with this one's shape and dtype unless others are given."""
         dims = self.dims if dims is None else dims
-        return Tensor(dims, dtype or self.dtype, layout, is_numpy=self.is_numpy)
+        return Tensor(dims, dtype or self.dtype, layout, None, self.is_numpy, self.device)
 
     def viewed(
         self, shape: Shape, restride: Callable[[Strides], Iterable[Size]], keeps_all: bool = False
@@ -164,12 +170,20 @@ class Tensor:
         options = (tuple(restride(strides)) for strides in self.stride_options)
         layout = layout_of(shape, *options, assumed=self.layout.assumed)
         values = self.values if keeps_all and 0 not in shape else None
-        return Tensor(shape, self.dtype, layout, values, self.is_numpy)
+        return Tensor(shape, self.dtype, layout, values, self.is_numpy, self.device)
 
     def copy(self) -> Tensor:
-        tensor = Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy)
-        tensor.pool = self.pool
-        return tensor
+        copy = Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy, self.device)
+        copy.requires_grad, copy.pool = self.requires_grad, self.pool
+        return copy
+
+    def placed(self, device: Device, requires_grad: bool) -> Tensor:
+        """The same in all else."""
+        copy = Tensor(self._dims, self.dtype, self.layout, self.values, self.is_numpy, device)
+        copy.requires_grad, copy.is_registered = requires_grad, self.is_registered
+        copy.elements, copy.pool, copy.loss = self.elements, self.pool, self.loss
+        copy.origin, copy.reordered_at = self.origin, self.reordered_at
+        return copy
 
     @property
     def name(self) -> str:
@@ -208,7 +222,7 @@ def tensor_behind(value: Unknown) -> Tensor:
             value.tensor = Tensor((Lead(Source.AXIS),), ANY_DTYPE, ASSUMED_CONTIGUOUS)
         else:
             value.tensor = unknown_tensor(value.cast_to)
-        value.tensor.loss = value.loss
+        value.tensor.loss, value.tensor.device = value.loss, value.device
     return value.tensor
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from shapecheck.certainty.causes import Loss
 from shapecheck.tensors.bounds import at_least
+from shapecheck.tensors.devices import ANY_DEVICE
 from shapecheck.tensors.dtypes import ANY_DTYPE, DType, Kind
 from shapecheck.tensors.sizes import Size, Source, next_birth, symbol
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class Unknown:
     """Any value. It has identity, so that each use of it sees the same size or tensor."""
 
-    __slots__ = ("_size", "cast_to", "from_caller", "loss", "name", "tensor")
+    __slots__ = ("_size", "cast_to", "device", "from_caller", "loss", "name", "tensor")
 
     def __init__(
         self, name: str | None = None, from_caller: bool = False, loss: Loss | None = None
@@ -27,6 +28,7 @@ class Unknown:
         self.from_caller = from_caller
         self.tensor: Tensor | None = None
         self.cast_to: DType = ANY_DTYPE  # its dtype, should it be a tensor or an array
+        self.device = ANY_DEVICE  # and its device
         self._size: Size | None = None
 
     @property

@@ -61,7 +61,7 @@ def containers():
 
 def wrappers():
     model = nn.Sequential(nn.Linear(3, 4), Auxiliary())
-    a = nn.DataParallel(model)(x)  # shape: (2, 2, 4)
+    a = nn.DataParallel(copy.deepcopy(model))(x)  # shape: (2, 2, 4)
     b = copy.deepcopy(model).eval()(x)  # shape: (2, 4)
     c = checkpoint(model, x, use_reentrant=False)  # shape: (2, 2, 4)
     d = checkpoint_sequential(model, 2, x, use_reentrant=False)  # shape: (2, 2, 4)

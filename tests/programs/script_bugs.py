@@ -39,7 +39,7 @@ def optimizer_and_scheduler_leave_the_model_alone():
 def validates_every_few_epochs():
     net = _mlp(4, 8, 3)
     for epoch in range(100):
-        net(torch.randn(8, 4)).sum().backward()
+        net(torch.randn(8, 4, device=device)).sum().backward()
         if (epoch + 1) % 10 == 0:
             with torch.no_grad():
                 net(torch.randn(8, 5))  # error: SHP101
@@ -149,8 +149,8 @@ class Trainer:
     def fit(self):
         losses = []
         for _ in range(self.epochs):
-            scores = self.net(torch.randn(self.batch, self.features))
-            labels = torch.ones(self.batch)
+            scores = self.net(torch.randn(self.batch, self.features, device=device))
+            labels = torch.ones(self.batch, device=device)
             losses.append(F.binary_cross_entropy_with_logits(scores, labels))  # error: SHP504
 
 

@@ -13,6 +13,7 @@ def _initializers(names: str) -> str:
 
 @samples("Tensor.shape Tensor.ndim Tensor.dim Tensor.ndimension numel Tensor.nelement __len__")
 @samples("Tensor.is_contiguous Tensor.dtype Tensor.device is_floating_point is_complex")
+@samples("Tensor.is_cuda")
 @samples("Tensor.tolist Tensor.data torch.nn.Buffer")
 def alone(draw: Draw) -> Call:
     return call(draw.tensor(None, DTYPES))

@@ -17,7 +17,7 @@ FAMILIES = {
     "3": ("indexing", "Scatter, gather and indexing"),
     "4": ("broadcasting", "Broadcasting and joining"),
     "5": ("layers", "Layers and losses"),
-    "6": ("dtypes", "Dtypes"),
+    "6": ("dtypes", "Dtypes, devices and gradients"),
     "7": ("patterns", "Patterns and annotations"),
     "8": ("arguments", "Other arguments"),
     "9": ("silent", "Code that runs but computes the wrong thing"),

@@ -26,6 +26,7 @@ from shapecheck.interpreter.values import (
     kind_of,
 )
 from shapecheck.tensors.bounds import at_least
+from shapecheck.tensors.devices import ANY_DEVICE, either_device
 from shapecheck.tensors.dtypes import Device, DType, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout, layout_of
@@ -51,7 +52,7 @@ def same(left: Value, right: Value) -> bool:
         return left.function is right.function and left.receiver is right.receiver
     if isinstance(left, tuple):
         return len(left) == len(right) and all(map(same, left, right))
-    return kind is Device or ((kind in CONSTANT_TYPES or kind in (Poly, range)) and left == right)
+    return (kind in CONSTANT_TYPES or kind in (Poly, range)) and left == right
 
 
 class Joiner:
@@ -96,6 +97,8 @@ class Joiner:
                     return left if same(joined, tuple(left)) else type(left)(joined)
             elif type(left) is DType:
                 return either_dtype(left, right)
+            elif type(left) is Device:
+                return either_device(left, right)
             elif is_record(left) and is_record(right) and left.cls is right.cls:
                 fields = self.value(left.payload, right.payload)
                 if fields is left.payload:
@@ -140,15 +143,20 @@ class Joiner:
         dtype = either_dtype(left.dtype, right.dtype)
         layout = _either_layout(left, right, dims)
         pool = either_pool(left.pool, right.pool)
+        is_alike = left.is_registered == right.is_registered  # or a module would move just one
+        device = either_device(left.device, right.device) if is_alike else ANY_DEVICE
+        requires_grad = left.requires_grad and right.requires_grad
         if (
             (dims, dtype, layout) == (left.dims, left.dtype, left.layout)
+            and (device, requires_grad) == (left.device, left.requires_grad)
             and not left.has_contents
             and pool == left.pool
             and (left.loss or not right.loss)
         ):
             return left
-        joined = Tensor(dims, dtype, layout, is_numpy=left.is_numpy)
+        joined = Tensor(dims, dtype, layout, is_numpy=left.is_numpy, device=device)
         joined.pool = pool
+        joined.requires_grad, joined.is_registered = requires_grad, is_alike and left.is_registered
         joined.origin, joined.reordered_at = left.origin, left.reordered_at
         joined.loss = left.loss or right.loss
         if joined.loss is None and (joined.rank is None or left.dims[1:] != right.dims[1:]):
@@ -232,7 +240,9 @@ def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Call
         return Unknown
     run.budget.steps -= len(elements) >> 3
     if type(first) is Tensor:
-        tensors = {(t.dims, t.dtype, t.layout, t.is_numpy): t for t in map(run.current, elements)}
+        tensors = {
+            (t.dims, t.dtype, t.layout, t.device, t.is_numpy): t for t in map(run.current, elements)
+        }
         if len(tensors) <= MAX_VARIANTS and len({key[-1] for key in tensors}) == 1:
             return partial(_one_of_tensors, run, list(tensors.values()))
     elif type(first) is tuple and all(len(e) == len(first) and not has_runs(e) for e in elements):

@@ -16,6 +16,7 @@ from shapecheck.interpreter.language import (
     annotated,
     definitions,
     excursions,
+    modes,
     rounds,
     statements,
     variables,
@@ -121,12 +122,15 @@ def _call(frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keyw
         for parameter in node.parameters:
             variables.record(inner, parameter.name, parameter.id, None, inner.cells[parameter.name])
     run.active[node] = depth + 1
+    hides = bool(node.decorators or node.is_generator) and modes.may_hide_gradients(node)
+    run.placing.gradients_hidden += hides
     try:
         if node.is_generator:
             return _run_generator(frame, inner, node.body)
         result = Junction(inner).gather(lambda: statements.execute(inner, node.body))
     finally:
         run.active[node] = depth
+        run.placing.gradients_hidden -= hides
     return Unknown() if result is DEAD else result
 
 

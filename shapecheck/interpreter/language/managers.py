@@ -8,7 +8,7 @@ from shapecheck.certainty import conventions
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.paths import DEAD, Fork
-from shapecheck.interpreter.language import expressions, statements, variables
+from shapecheck.interpreter.language import expressions, modes, statements, variables
 from shapecheck.interpreter.language.handlers import ANY_EXCEPTION, follow_partly
 from shapecheck.interpreter.objects import calls
 from shapecheck.interpreter.state.frame import Frame
@@ -45,7 +45,7 @@ def run_with(frame: Frame, node: nodes.With) -> Value:
     run.autocast += autocast
     run.verdicts.unread_managers += is_unread
     try:
-        with run.verdicts.muted(warns):
+        with run.verdicts.muted(warns), modes.within(run, kinds):
             result = (
                 _swallowing(frame, node.body) if swallows else statements.execute(frame, node.body)
             )

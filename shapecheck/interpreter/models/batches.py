@@ -21,6 +21,7 @@ from shapecheck.interpreter.values import (
     payload_of,
 )
 from shapecheck.interpreter.values.table import native
+from shapecheck.rules.placement.operands import device_of
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -53,6 +54,8 @@ def _map_tensors(frame: Frame, value: Value, function: Value, depth: int = 0) ->
     if type(value) is Instance and _holds_a_batch(value):
         cells = run.heap.new_cells(value.cells.role, {k: inner(v) for k, v in value.cells.items()})
         return dataclasses.replace(value, cells=cells, payload=inner(value.payload))
+    if isinstance(value, Unknown) and device_of(value).kind == "cpu":
+        return Unknown(loss=value.loss)  # it may be a tensor, which the function may move
     return value
 
 

@@ -9,7 +9,7 @@ from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import PLAIN_INITIALIZER
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.joins import Joiner, any_of
-from shapecheck.interpreter.objects import attributes, calls, iteration, tensor_calls
+from shapecheck.interpreter.objects import attributes, calls, iteration, moving, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     OPEN,
@@ -54,7 +54,7 @@ def is_layer(value: Value) -> bool:
     return type(value) is Instance and is_layer_class(value.cls)
 
 
-def _members(frame: Frame, layer: Instance) -> Iterator[Member]:
+def members_of(frame: Frame, layer: Instance) -> Iterator[Member]:
     """What a layer holds. An unknown in a container stands for further layers."""
     listed, names = layer.cells.get("_members"), layer.cells.get("_names")
     named: Items = ()
@@ -103,7 +103,7 @@ def _possible(frame: Frame, name: Value, value: Value, surely: bool) -> Iterator
 def _walk(frame: Frame, layer: Instance, recurse: bool, seen: set[int] | None) -> Iterator[Member]:
     """Without a set of what is `seen`, a shared member comes under each of its names."""
     frame.run.budget.spend(1)
-    for name, value, surely in _members(frame, layer):
+    for name, value, surely in members_of(frame, layer):
         if seen is not None:
             if id(value) in seen:
                 continue
@@ -143,7 +143,7 @@ def _registered_layers(frame: Frame, layer: Value) -> Value:
     """As `_modules`, which keeps shared layers and the places of those set to None."""
     if type(layer) is not Instance:
         return Unknown()
-    found = _members(frame, layer)
+    found = members_of(frame, layer)
     kept = [m for m in found if m[1] is None or is_layer(m[1]) or isinstance(m[1], Unknown)]
     return _pairs(frame, kept)
 
@@ -157,6 +157,8 @@ def _some_parameter(frame: Frame, layer: Value) -> Value:
     first = next((tensor for tensor in tensors if tensor.is_registered), None)
     dtype = frame.run.current(first).dtype if first else ANY_DTYPE
     stand_in = unknown_tensor(of_kind(dtype.kind) if dtype.kind is Kind.FLOAT else ANY_DTYPE)
+    if first and (device := frame.run.current(first).device).kind != "cpu":
+        stand_in.device = device
     frame.run.tensors.stand_ins[stand_in] = partial(_replace_data, layer)
     return stand_in
 
@@ -170,6 +172,8 @@ def _some_tensor(frame: Frame, layer: Value) -> Value:
 
 def _replace_data(layer: Value, frame: Frame, old: Tensor, new: Tensor) -> None:
     """Any of a layer's tensors got new data, and loses whatever that did not keep."""
+    if old.device is not new.device or new.device.kind is None:
+        moving.lose_places(frame.run, [layer])
     if old.dims != new.dims:
         _forget_tensors(frame, layer)
     elif old.dtype is not new.dtype and type(layer) is Instance:
@@ -215,7 +219,7 @@ def _convert(frame: Frame, layer: Value, function: Value) -> None:
             if old is not None and old.dtype.kind in (Kind.FLOAT, None) and not old.is_numpy:
                 new = calls.call(frame, function, [tensor], {})
                 new = new if type(new) is Tensor else unknown_tensor()
-                new.origin = old.origin
+                new.origin, new.is_registered = old.origin, old.is_registered
                 is_sure = tensor.is_registered and old.dtype.kind is Kind.FLOAT
                 run.heap.write(
                     run.tensors.replaced, tensor, new if is_sure else Joiner(run).tensor(old, new)
@@ -278,6 +282,8 @@ def _is_harmless(call: nodes.Call) -> bool:
     owner = call.function.value if isinstance(call.function, nodes.Attribute) else None
     if queries.last_name(owner) in ("init", "math"):
         return True
+    if name in ("requires_grad_", "detach_"):
+        return False
     fills = name.endswith("_") and not name.endswith("__") and name not in queries.RESHAPERS
     return fills or (
         name in _READING_CALLS and not (owner is not None and name in ("float", "type"))

@@ -34,8 +34,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.table import NATIVES, native
 from shapecheck.interpreter.verdicts.passing_on import passes_on
 from shapecheck.syntax import nodes
-from shapecheck.tensors.dtypes import ANY_FLOAT, Device, DType
-from shapecheck.tensors.facts import doubt
+from shapecheck.tensors.dtypes import ANY_FLOAT, DType
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -45,7 +44,7 @@ _TRANSPARENT = (
     "torch.fx.wrap torch.jit.export torch.jit.ignore torch.jit.script torch.jit.script_if_tracing "
     "torch.jit.script_method torch.jit.unused torch.nn.utils.spectral_norm "
     "torch.nn.utils.weight_norm torch.nn.utils.parametrizations.spectral_norm "
-    "torch.nn.utils.parametrizations.weight_norm torch.autograd.Variable typing.final "
+    "torch.nn.utils.parametrizations.weight_norm typing.final "
     "torch.autograd.function.once_differentiable typing.no_type_check typing.overload "
     "typing.override typing.runtime_checkable enum.unique"
 )
@@ -90,11 +89,6 @@ def _cast(frame: Frame, kind: Value, value: Value) -> Value:
     return value
 
 
-@native("torch.device", takes_runs=True)
-def _device(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
-    return Device()
-
-
 @native("torch.utils.checkpoint.checkpoint", takes_runs=True)
 def _checkpoint(frame: Frame, function: Value, /, *args: Value, **kwargs: Value) -> Value:
     own = ("use_reentrant", "context_fn", "determinism_check", "debug", "preserve_rng_state")
@@ -115,19 +109,6 @@ def _checkpoint_sequential(
 @native("torch.amp.GradScaler torch.cuda.amp.GradScaler", takes_runs=True)
 def _gradient_scaler(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
     return object_with(frame, scale=IDENTITY, step=External("torch.optim.Optimizer", True))
-
-
-@native("torch.cuda.is_available")
-def _has_gpu(frame: Frame) -> Value:
-    """Whoever runs the code chooses the machine, so each answer is one that can happen."""
-    return frame.run.derive("not", frame.run.derive("no gpu"))
-
-
-@native("torch.cuda.device_count")
-def _gpu_count(frame: Frame) -> Value:
-    count = frame.run.derive("int", "gpus")
-    doubt(count.as_size())
-    return count
 
 
 @native("contextlib.contextmanager")

@@ -19,7 +19,8 @@ from shapecheck.interpreter.values import (
     Value,
 )
 from shapecheck.interpreter.values.table import CLASSES, NATIVES
-from shapecheck.tensors.dtypes import DType, Kind
+from shapecheck.tensors.devices import CALLERS
+from shapecheck.tensors.dtypes import Device, DType, Kind
 from shapecheck.tensors.unknowns import Unknown
 
 _HOST_TYPES = {"str": str, "list": list, "tuple": tuple, "dict": dict, "set": set, "int": int}
@@ -44,6 +45,8 @@ def attribute_of(frame: Frame, owner: Value, name: str) -> Value:
         return owner.getter if name == "fget" else Native(name, lambda frame, deleter: owner)
     if isinstance(owner, DType) and name == "is_floating_point" and owner.kind is not None:
         return owner.kind is Kind.FLOAT
+    if isinstance(owner, Device) and name == "type" and owner.kind and owner is not CALLERS:
+        return owner.kind
     cls = classes.class_of(owner)
     if cls is None or hasattr(owner, "_fields"):
         return Unknown()

@@ -79,7 +79,7 @@ def _not(frame: Frame, value: Value) -> Value:
 
 
 def _is(frame: Frame, left: Value, right: Value) -> Value:
-    if left is right:
+    if left is right and type(left) is not Device:
         return True
     if isinstance(right, Unknown) and not isinstance(left, Unknown):
         left, right = right, left

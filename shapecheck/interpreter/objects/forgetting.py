@@ -9,7 +9,7 @@ from shapecheck.certainty import assumptions, conventions
 from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.objects import calls
+from shapecheck.interpreter.objects import calls, moving
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
@@ -48,6 +48,8 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     run.verdicts.hazards += 1
     is_external = type(callee) is External
     if is_external and callee.is_result and len(args) == 1 and is_transparent_wrapper(callee.path):
+        if run.imports.decorated is not args[0]:
+            run.placing.lose_gradients()
         return args[0]
     is_read_only = is_external and libraries.only_reads(callee.path)
     name = queries.last_name(frame.node) or ""
@@ -63,6 +65,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         tensor = run.current(args[0])
         return tensor.new(dtype=of_kind(tensor.dtype.kind), layout=OPAQUE)
     given = (*args, *kwargs.values())
+    moving.note_unfollowed(frame, callee, name, given)
     if any(isinstance(value, Bound | FunctionValue) for value in given):
         is_read_only = False  # the callback may be handed the other arguments
     loss = None if run.presumed else _cause(frame, callee)
@@ -150,6 +153,8 @@ def is_transparent_wrapper(path: str) -> bool:
 def forget(run: Run, value: Value, depth: int = 0, loss: Loss | None = None) -> None:
     """Unknown code may have changed anything in this value."""
     value = settle(run, value)
+    if depth == 0:
+        moving.lose_places(run, [value])
     inner: tuple[Value, ...] = ()
     if isinstance(value, ListValue):
         inner = value.items

@@ -28,13 +28,15 @@ from shapecheck.interpreter.values import (
     Operator,
     Value,
 )
-from shapecheck.interpreter.verdicts import failures, losses, objectives
+from shapecheck.interpreter.verdicts import failures, losses, misplacing, objectives
 from shapecheck.rules import pooled
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.conversions import MAY_RETURN_INPUT
+from shapecheck.rules.placement.operands import device_of
 from shapecheck.rules.registry import Form, Rule, all_rules
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
+from shapecheck.tensors.devices import ANY_DEVICE
 from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import assume
@@ -72,12 +74,15 @@ def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
 
 
 def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> None:
+    if name == "requires_grad" and value is not True:
+        frame.run.placing.lose_gradients()
     if name in ("data", "shape", "dtype"):
-        value = _lower(frame, value)
+        value = lower(frame, value)
         is_tensor = name == "data" and type(value) is Tensor
         replacement = value.copy() if is_tensor else unknown_tensor()
-        replacement.is_numpy = tensor.is_numpy
         pooled.spoil(tensor)
+        replacement.is_numpy, replacement.is_registered = tensor.is_numpy, tensor.is_registered
+        replacement.requires_grad = False
         if tensor in frame.run.tensors.stand_ins:
             old = frame.run.current(tensor)
             frame.run.tensors.stand_ins[tensor](frame, old, replacement)
@@ -107,8 +112,8 @@ def apply(
     run = frame.run
     run.budget.spend(budgets.STEPS_PER_OPERATION)
     run.tensors.operations += 1
-    values = [arg if type(arg) in _AS_THEY_ARE else _lower(frame, arg) for arg in args]
-    named = {key: _lower(frame, value) for key, value in kwargs.items()} if kwargs else {}
+    values = [arg if type(arg) in _AS_THEY_ARE else lower(frame, arg) for arg in args]
+    named = {key: lower(frame, value) for key, value in kwargs.items()} if kwargs else {}
     if OPEN in named:
         return _lift(frame, name, undecided(rules, values).result, [])
     run.frame = frame
@@ -124,6 +129,8 @@ def apply(
         run.warnings.clear()
         failures.report(frame, violation, (name, values, named))
         return Unknown(loss=losses.loss_here(frame, Cause.FAILURE, "this operation fails"))
+    if outcome.misplaced is not None:
+        misplacing.report(frame, outcome.misplaced)
     operands = [value for value in values if type(value) is Tensor]
     _keep_books(frame, (name, values, named), operands, outcome)
     for value in outcome.proven:
@@ -201,7 +208,7 @@ def _after_writing(frame: Frame, name: str, outcome: Outcome, arguments: list[Va
     return identities.get(result, result) if type(result) is Tensor else result
 
 
-def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
+def lower(frame: Frame, value: Value, depth: int = 0) -> Any:
     """An interpreter's value as the rules take it."""
     run, kind = frame.run, type(value)
     if kind in _AS_THEY_ARE:
@@ -211,34 +218,39 @@ def _lower(frame: Frame, value: Value, depth: int = 0) -> Any:
     if isinstance(value, Unknown):
         settled = settle(run, value)
         if settled is not value:
-            return _lower(frame, settled, depth)
+            return lower(frame, settled, depth)
         if kind is External and value.path == "torch.strided":
             return None  # the layout that tensors have anyway
-        return Device() if is_device(value) else value
+        return _device_behind(value) if is_device(value) else value
     if depth > MAX_NESTING:
         return Unknown()
     if kind is Instance and value.payload is not None:
-        return _lower(frame, value.payload, depth + 1)
+        return lower(frame, value.payload, depth + 1)
     if kind is Instance and value.cls.lookup("__array__") is not MISSING and depth == 0:
-        return _lower(frame, calls.call_method(frame, value, "__array__"), 1)
+        return lower(frame, calls.call_method(frame, value, "__array__"), 1)
     if kind is TorchSize:
         return TorchSize(resolve_dims(tuple(value)))
     if isinstance(value, tuple) or kind is ListValue:
         items = iteration.items_of(frame, value)
         run.budget.spend(len(items) >> 3)
-        lowered = [i if type(i) in _AS_THEY_ARE else _lower(frame, i, depth + 1) for i in items]
+        lowered = [i if type(i) in _AS_THEY_ARE else lower(frame, i, depth + 1) for i in items]
         return lowered if kind is ListValue else tuple(lowered)
     if kind is DictValue and depth == 1 and all(type(key) is str for key in value.cells):
         return Unknown() if value.is_set else Record()
     if kind is slice:
-        return slice(*(_lower(frame, part) for part in (value.start, value.stop, value.step)))
+        return slice(*(lower(frame, part) for part in (value.start, value.stop, value.step)))
     if kind is ClassValue and value.name in _HOST_CLASSES and value.module is None:
         return _HOST_CLASSES[value.name]
     if kind is Operator and value.name.endswith("Tensor"):
         return value.name  # as in `x.type(torch.FloatTensor)`
     if kind is Many:
-        return Many(lambda: _lower(frame, value.element(), depth + 1), value.conditional)
+        return Many(lambda: lower(frame, value.element(), depth + 1), value.conditional)
     return value if isinstance(value, Many) else Unknown()
+
+
+def _device_behind(value: Unknown) -> Device:
+    is_read = type(value) is Derived and value.operator == "member"
+    return device_of(value.operands[0]) if is_read and value.operands[1] == "device" else ANY_DEVICE
 
 
 def is_device(value: Value) -> bool:

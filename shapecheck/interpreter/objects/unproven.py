@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapecheck.certainty import assumptions
+from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
@@ -10,6 +11,7 @@ from shapecheck.interpreter.values import Derived, External, Keywords, Value, qu
 from shapecheck.rules.conversions import CASTS
 from shapecheck.rules.numpy.dtypes import as_dtype
 from shapecheck.rules.registry import all_rules
+from shapecheck.tensors.devices import CUDA, device_named
 from shapecheck.tensors.dtypes import ANY_DTYPE, BY_NAME, DType
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Unknown
@@ -72,11 +74,17 @@ def call_method(frame: Frame, method: Derived, args: list[Value], kwargs: Keywor
     if name == "reshape" and not _is_users_method(frame, name):
         return array_like(_as_tensor(frame, owner, name, args, kwargs))
     if name in ("to", "cuda", "cpu", "detach", "clone") and owner.from_caller:
-        return Unknown(owner.name, from_caller=True)
+        return _sent(frame, Unknown(owner.name, from_caller=True), name, args)
     note_changed(frame.run, owner)
     result = forgetting.unknown_call(frame, method, args, kwargs)
     if isinstance(result, Unknown) and not _is_users_method(frame, name):
         result.cast_to = _dtype_after(owner, name, [*args, *kwargs.values()])
+    return _sent(frame, result, name, args)
+
+
+def _sent(frame: Frame, result: Value, method: str, args: list[Value]) -> Value:
+    if type(result) is Unknown and (method == "cuda" or (method == "to" and args)):
+        result.device = CUDA if method == "cuda" else device_named(settle(frame.run, args[0]))
     return result
 
 

@@ -112,6 +112,7 @@ def _circumstances(frame: Frame, function: FunctionValue) -> tuple[Any, ...]:
         "forward" in inside,
         run.presumed,
         run.autocast,
+        *run.placing.summary,
         run.default_dtype,
         run.exploration.layer_depth,
         len(run.imports.replaced_methods),

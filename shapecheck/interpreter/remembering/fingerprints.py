@@ -42,7 +42,7 @@ from shapecheck.tensors.unknowns import Lead, Unknown
 
 MAX_DEPTH = 100
 
-_PLAIN = frozenset({int, str, type(None), type(MISSING), DType})
+_PLAIN = frozenset({int, str, type(None), type(MISSING), DType, Device})
 _CODE = frozenset({FunctionValue, Lazy, Native, Property, Unbound})
 _WALKED = ("_dims", "layout", "loss", "origin", "reordered_at")
 _other_fields = attrgetter(*(name for name in Tensor.__slots__ if name not in _WALKED))
@@ -258,7 +258,6 @@ _DESCRIBERS: dict[type, Callable[[Fingerprint, Any], None]] = {
     Bound: lambda self, v: self._led(Bound, v.function, v.receiver),
     Super: lambda self, v: self._led(Super, v.after, v.receiver),
     Operator: lambda self, v: self._led(Operator, v.name),
-    Device: lambda self, v: self._led(Device, *vars(v).values()),
     Loss: lambda self, v: self._led(Loss, v.cause, v.detail, v.site, v.is_in_model),
     slice: lambda self, v: self._led(slice, v.start, v.stop, v.step),
     type(...): lambda self, v: self._led(type(...)),

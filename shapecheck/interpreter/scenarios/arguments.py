@@ -26,7 +26,8 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.naming import source_text
 from shapecheck.rules.annotations import Annotation
 from shapecheck.syntax import nodes
-from shapecheck.tensors.dtypes import Device, Kind
+from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import doubt
 from shapecheck.tensors.sizes import Source, symbol
 from shapecheck.tensors.tensor import tensor_behind
@@ -166,7 +167,7 @@ def _of_type(name: str, types: set[str], default: Value) -> Value:
         return flag
     if types <= TENSOR_CLASSES:
         return tensor_behind(Unknown(name, from_caller=True))
-    return Device() if types == {"device"} else Unknown(name, from_caller=True)
+    return ANY_DEVICE if types == {"device"} else Unknown(name, from_caller=True)
 
 
 def _is_number(node: nodes.Expression) -> bool:

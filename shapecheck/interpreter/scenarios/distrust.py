@@ -17,6 +17,7 @@ from shapecheck.interpreter.values import (
     queries,
 )
 from shapecheck.syntax import nodes
+from shapecheck.tensors.devices import ANY_DEVICE
 from shapecheck.tensors.dtypes import ANY_FLOAT, DType
 from shapecheck.tensors.unknowns import Unknown
 
@@ -26,6 +27,8 @@ def globals_of(run: Run, module: ModuleValue) -> None:
     tree = module.source.tree
     if queries.calls_in_functions(module.source, "set_default_dtype", "set_default_tensor_type"):
         run.learn(DType, ANY_FLOAT)
+    if queries.calls_in_functions(module.source, "set_default_device", "set_default_tensor_type"):
+        run.placing.set_default_device(ANY_DEVICE)
     statements = queries.statements_in(tree.body)
     counts = Counter(name for statement in statements for name in queries.bound_names(statement))
     changed = queries.globals_changed_by_functions(module.source)

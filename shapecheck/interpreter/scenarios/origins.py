@@ -10,7 +10,7 @@ from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language.functions import call_function
 from shapecheck.interpreter.models.layers import is_layer, is_layer_class
 from shapecheck.interpreter.objects import calls, classes, forgetting
-from shapecheck.interpreter.scenarios import distrust
+from shapecheck.interpreter.scenarios import distrust, hosting
 from shapecheck.interpreter.scenarios.arguments import Context, arguments_for, differs_when_usual
 from shapecheck.interpreter.scenarios.queue import Origin, Scenario, Settings, is_special_test
 from shapecheck.interpreter.state.frame import Frame, RaisedError
@@ -69,6 +69,7 @@ class Caller:
         self, function: FunctionValue, context: Context, *receiver: Value, settings: Settings = ()
     ) -> Value:
         args, kwargs = arguments_for(self.frame, function, context, len(receiver), settings)
+        hosting.place_input(function, args, len(receiver))
         self.run.exploration.entry_point = function.node
         return call_function(self.frame, function, [*receiver, *args], kwargs)
 
@@ -77,11 +78,14 @@ class Caller:
         if function.scope.function is not None:
             function = _with_unknown_closure(run, function)
         run.presumed = origin is not Origin.SCRIPT
+        if run.presumed:
+            run.placing.lose_layers()
         result = self._call(
             function, Context.BUILDER if origin is Origin.BUILDER else Context.GENERAL
         )
         if is_layer(result):
             run.presumed = True
+            run.placing.lose_layers()
             distrust.attributes_of(run, result, run.exploration.visited)
             forward = self._raw(result.cls, "forward")
             if forward is not None:
@@ -110,7 +114,8 @@ class Caller:
             distrust.attributes_of(run, instance, run.exploration.visited)
             forward = self._raw(cls, "forward") if is_layer else None
             if forward is not None:
-                self._transaction(lambda: self._call(forward, Context.GENERAL, instance))
+                self._transaction(partial(self._call_forward, instance, forward))
+            run.placing.lose_layers()
             for node in (
                 methods if scenario.origin is Origin.CLASS and not scenario.variation else ()
             ):
@@ -119,6 +124,10 @@ class Caller:
         finally:
             run.exploration.visited |= visited_before
             run.exploration.layer_depth = None
+
+    def _call_forward(self, instance: Instance, forward: FunctionValue) -> None:
+        hosting.move_to_callers_device(self.frame, instance)
+        self._call(forward, Context.GENERAL, instance)
 
     def _construct(
         self,

@@ -24,6 +24,7 @@ from shapecheck.interpreter.state.ledgers import (
     Verdicts,
 )
 from shapecheck.interpreter.state.memory import Memory
+from shapecheck.interpreter.state.placing import Placing
 from shapecheck.interpreter.state.progress import Progress
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.values import (
@@ -36,6 +37,8 @@ from shapecheck.interpreter.values.naming import name_in_frame, size_in_frames
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
 from shapecheck.readers.command import Command
 from shapecheck.syntax import nodes
+from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.scope import Scope
 from shapecheck.tensors.sizes import Symbol
 from shapecheck.tensors.tensor import Tensor
@@ -73,6 +76,7 @@ class Run(Scope):
         self.imports = Imports()
         self.files = Files(heap.new_cells(Role.VARIABLES, {"folder": None}))
         self.tensors = Tensors(heap.new_cells(Role.TENSORS))
+        self.placing = Placing(heap)
         self.unknowns = Unknowns()
         self.derive = self.unknowns.derive
         self.verdicts = Verdicts()
@@ -94,6 +98,31 @@ class Run(Scope):
     def folder(self) -> str:
         """The working directory. A script without a command is taken to run where it lies."""
         return self.command.folder if self.command else str(PurePath(self.entry.path).parent)
+
+    @property
+    def default_device(self) -> Device:
+        return self.placing.default_device
+
+    @property
+    def device_of_new_tensors(self) -> Device:
+        """The prelude also makes tensors that only stand for what a library computes."""
+        source = self.frame.module.source if self.frame else None
+        is_stand_in = source and source.is_prelude and not source.name.startswith("torchvision")
+        return ANY_DEVICE if is_stand_in else self.placing.default_device
+
+    @property
+    def tracks_gradients(self) -> bool:
+        return not self.presumed and self.placing.tracks_gradients
+
+    @property
+    def layers_may_have_moved(self) -> bool:
+        return not self.placing.tracks_layers
+
+    def set_default_device(self, device: Device) -> None:
+        self.placing.set_default_device(device)
+
+    def stop_tracking_gradients(self) -> None:
+        self.placing.lose_gradients()
 
     def current(self, tensor: Tensor) -> Tensor:
         """The tensor as it is now, after any operation that changed its shape in place."""

@@ -12,6 +12,7 @@ from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.ledgers import Suspect
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.rules.placement.mixing import MisplacedError
 from shapecheck.rules.replay import replay
 from shapecheck.rules.require import ViolationError
 from shapecheck.tensors.tensor import Tensor, show_dims
@@ -135,6 +136,8 @@ def _tensors_among(operands: list[Any]) -> list[Tensor]:
 
 def _origins(violation: ViolationError, operands: list[Any]) -> Iterator[tuple[Site, str]]:
     tensors = _tensors_among(operands)
+    if isinstance(violation, MisplacedError) and (origin := violation.origin):
+        yield origin.site, "it comes from here"
     if violation.code is codes.VIEW_STRIDES:
         if tensors[0].reordered_at:
             site, operator = tensors[0].reordered_at[:2]

@@ -4,6 +4,7 @@ from typing import Any
 
 import _shapecheck
 import _training
+import torch
 from _shapecheck import call_hook, overrides
 from _training import is_among, is_set
 
@@ -128,6 +129,10 @@ class Loops:
         return output
 
     def evaluate(self, stage: str, given: Any, limit: Any = None) -> Any:
+        with torch.no_grad():
+            return self._evaluate(stage, given, limit)
+
+    def _evaluate(self, stage: str, given: Any, limit: Any) -> Any:
         trainer, module = self.trainer, self.module
         name, short, flag = _STAGES[stage]
         if not self._has_loader(short, given):

@@ -78,6 +78,9 @@ class LightningModule(DataHooks, HyperparametersMixin, torch.nn.Module):
         return _shapecheck.map_tensors(data, _training.stacked)
 
     def freeze(self) -> Any:
+        return self.requires_grad_(False).eval()
+
+    def on_validation_model_eval(self) -> Any:
         return self.eval()
 
     def unfreeze(self) -> Any:
@@ -95,7 +98,7 @@ class LightningModule(DataHooks, HyperparametersMixin, torch.nn.Module):
         return _shapecheck.unknown()
 
     to_onnx = to_torchscript = to_tensorrt = summarize = get_progress_bar_dict = _export
-    on_validation_model_eval = on_test_model_eval = on_predict_model_eval = freeze
+    on_test_model_eval = on_predict_model_eval = on_validation_model_eval
 
     _nothing = DataHooks._nothing
     training_step = validation_step = test_step = print = _nothing

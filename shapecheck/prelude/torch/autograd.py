@@ -30,6 +30,7 @@ class Function:
 
     @classmethod
     def apply(cls, *args: Any) -> Any:
-        if cls.setup_context is None:
-            return cls.forward(_Context(), *args)
-        return cls.forward(*args)
+        with torch.no_grad():
+            if cls.setup_context is None:
+                return cls.forward(_Context(), *args)
+            return cls.forward(*args)

@@ -4,6 +4,7 @@ from typing import Any
 
 import _shapecheck
 import _training
+import torch
 from _shapecheck import call_hook
 from _training import is_among, is_set
 from accelerate import Accelerator
@@ -170,7 +171,7 @@ class Trainer:
             for name in _shapecheck.parameter_names(model, "forward") or ["labels"]
             if "label" in name or name in ("start_positions", "end_positions")
         ]
-        with self.compute_loss_context_manager():
+        with torch.no_grad(), self.compute_loss_context_manager():
             if names and all(name in inputs for name in names):
                 call_hook(self, "compute_loss", model, inputs, return_outputs=True)
             elif not (self._generates and is_set(self.args.predict_with_generate)):

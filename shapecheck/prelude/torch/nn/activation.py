@@ -223,7 +223,7 @@ class PReLU(Module):
     ) -> None:
         super().__init__()
         self.num_parameters = num_parameters
-        self.weight = _shapecheck.parameter(dtype, num_parameters)
+        self.weight = _shapecheck.parameter(dtype, num_parameters, device=device)
 
     def forward(self, input: Any) -> Any:
         return F.prelu(input, self.weight)

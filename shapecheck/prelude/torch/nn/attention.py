@@ -34,8 +34,10 @@ class MultiheadAttention(Module):
         self.add_zero_attn = add_zero_attn
         self._added_keys = (1 if add_bias_kv else 0) + (1 if add_zero_attn else 0)
         is_packed = self.kdim == embed_dim and self.vdim == embed_dim
-        self.in_proj_weight = _shapecheck.parameter_if(is_packed, dtype, 3 * embed_dim, embed_dim)
-        self.in_proj_bias = _shapecheck.parameter_if(bias, dtype, 3 * embed_dim)
+        self.in_proj_weight = _shapecheck.parameter_if(
+            is_packed, dtype, 3 * embed_dim, embed_dim, device=device
+        )
+        self.in_proj_bias = _shapecheck.parameter_if(bias, dtype, 3 * embed_dim, device=device)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
 
     def forward(

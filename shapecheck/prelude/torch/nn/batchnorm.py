@@ -26,10 +26,14 @@ class _NormBase(Module):
         self.momentum = momentum
         self.affine = affine
         self.track_running_stats = track_running_stats
-        self.weight = _shapecheck.parameter_if(affine, dtype, num_features)
-        self.bias = _shapecheck.parameter_if(affine and bias, dtype, num_features)
-        self.running_mean = _shapecheck.parameter_if(track_running_stats, dtype, num_features)
-        self.running_var = _shapecheck.parameter_if(track_running_stats, dtype, num_features)
+        self.weight = _shapecheck.parameter_if(affine, dtype, num_features, device=device)
+        self.bias = _shapecheck.parameter_if(affine and bias, dtype, num_features, device=device)
+        self.running_mean = _shapecheck.parameter_if(
+            track_running_stats, dtype, num_features, device=device, requires_grad=False
+        )
+        self.running_var = _shapecheck.parameter_if(
+            track_running_stats, dtype, num_features, device=device, requires_grad=False
+        )
 
 
 class _BatchNorm(_NormBase):

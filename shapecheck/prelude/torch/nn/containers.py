@@ -222,6 +222,13 @@ class DataParallel(Module):
 
     def __init__(self, module: Any, *args: Any, **kwargs: Any) -> None:
         self.module = module
+        self._send_to = self._place(module, args[0] if args else kwargs.get("device_ids"))
+
+    def _place(self, module: Any, device_ids: Any) -> Any:
+        """With one GPU, the wrapper moves the module there."""
+        _shapecheck.move(module, "cuda")
+        return "cuda"
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
+        args, kwargs = _shapecheck.map_tensors((args, kwargs), lambda x: x.to(device=self._send_to))
         return self.module(*args, **kwargs)

@@ -37,9 +37,9 @@ class _ConvNd(Module):
         self.groups = groups
         self.padding_mode = padding_mode
         self.weight = _shapecheck.filters(
-            dtype, in_channels, out_channels, groups, transposed, kernel_size
+            dtype, in_channels, out_channels, groups, transposed, kernel_size, device=device
         )
-        self.bias = _shapecheck.parameter_if(bias, dtype, out_channels)
+        self.bias = _shapecheck.parameter_if(bias, dtype, out_channels, device=device)
 
 
 class _Conv(_ConvNd):

@@ -29,8 +29,8 @@ class Linear(Module):
         super().__init__()
         self.in_features = in_features
         self.out_features = out_features
-        self.weight = _shapecheck.parameter(dtype, out_features, in_features)
-        self.bias = _shapecheck.parameter_if(bias, dtype, out_features)
+        self.weight = _shapecheck.parameter(dtype, out_features, in_features, device=device)
+        self.bias = _shapecheck.parameter_if(bias, dtype, out_features, device=device)
 
     def forward(self, input: Any) -> Any:
         return F.linear(input, self.weight, self.bias)
@@ -63,8 +63,10 @@ class Bilinear(Module):
         self.in1_features = in1_features
         self.in2_features = in2_features
         self.out_features = out_features
-        self.weight = _shapecheck.parameter(dtype, out_features, in1_features, in2_features)
-        self.bias = _shapecheck.parameter_if(bias, dtype, out_features)
+        self.weight = _shapecheck.parameter(
+            dtype, out_features, in1_features, in2_features, device=device
+        )
+        self.bias = _shapecheck.parameter_if(bias, dtype, out_features, device=device)
 
     def forward(self, input1: Any, input2: Any) -> Any:
         return F.bilinear(input1, input2, self.weight, self.bias)

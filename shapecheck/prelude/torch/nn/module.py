@@ -48,6 +48,8 @@ class Module:
 
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
         setattr(self, name, None if tensor is None else torch.nn.Buffer(tensor))
+        if _shapecheck.is_known(name):
+            object.__setattr__(self, "_is_buffer_" + name, True)
 
     def add_module(self, name: str, module: Any) -> None:
         if _shapecheck.is_known(module) and module is None and _shapecheck.is_known(name):
@@ -114,6 +116,7 @@ class Module:
 
     def _apply(self, fn: Any, recurse: bool = True) -> Any:
         _shapecheck.convert(self, fn)
+        _shapecheck.lose_places(self)
         return self
 
     def parameters(self, recurse: bool = True) -> Any:
@@ -136,6 +139,7 @@ class Module:
         return self.train(False)
 
     def to(self, *args: Any, **kwargs: Any) -> Any:
+        _shapecheck.move(self, *args, **kwargs)
         kwargs.pop("device", None)
         kwargs.pop("non_blocking", None)
         if "memory_format" in kwargs:
@@ -147,6 +151,27 @@ class Module:
 
     def type(self, dst_type: Any) -> Any:
         _shapecheck.convert(self, lambda tensor: tensor.type(dst_type))
+        _shapecheck.lose_places(self)
+        return self
+
+    def cpu(self) -> Any:
+        _shapecheck.move(self, "cpu")
+        return self
+
+    def cuda(self, device: Any = None) -> Any:
+        _shapecheck.move(self, "cuda")
+        return self
+
+    def xpu(self, device: Any = None) -> Any:
+        _shapecheck.move(self, "xpu")
+        return self
+
+    def to_empty(self, *, device: Any, recurse: bool = True) -> Any:
+        _shapecheck.move(self, device if recurse else _shapecheck.unknown())
+        return self
+
+    def requires_grad_(self, requires_grad: bool = True) -> Any:
+        _shapecheck.lose_gradients()
         return self
 
     def float(self) -> Any:
@@ -164,6 +189,7 @@ class Module:
     def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:
         if _shapecheck.is_known(assign) and assign:
             self._lose_dtype()
+            _shapecheck.lose_places(self)
         _shapecheck.load_state(self)
         return _shapecheck.unknown()
 
@@ -184,7 +210,7 @@ class Module:
     def _unknown(self, *args: Any, **kwargs: Any) -> Any:
         return _shapecheck.unknown()
 
-    cpu = cuda = xpu = to_empty = share_memory = requires_grad_ = _unchanged
+    share_memory = _unchanged
     state_dict = zero_grad = compile = extra_repr = register_state_dict_pre_hook = _unknown
     register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
     _register_load_state_dict_pre_hook = register_load_state_dict_pre_hook

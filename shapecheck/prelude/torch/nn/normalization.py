@@ -22,8 +22,10 @@ class LayerNorm(Module):
         self.normalized_shape = shape = _shapecheck.ntuple(normalized_shape, 1)
         self.eps = eps
         self.elementwise_affine = elementwise_affine
-        self.weight = _shapecheck.parameter_if(elementwise_affine, dtype, *shape)
-        self.bias = _shapecheck.parameter_if(elementwise_affine and bias, dtype, *shape)
+        self.weight = _shapecheck.parameter_if(elementwise_affine, dtype, *shape, device=device)
+        self.bias = _shapecheck.parameter_if(
+            elementwise_affine and bias, dtype, *shape, device=device
+        )
 
     def forward(self, input: Any) -> Any:
         return F.layer_norm(input, self.normalized_shape, self.weight, self.bias)
@@ -42,7 +44,7 @@ class RMSNorm(Module):
         self.normalized_shape = shape = _shapecheck.ntuple(normalized_shape, 1)
         self.eps = eps
         self.elementwise_affine = elementwise_affine
-        self.weight = _shapecheck.parameter_if(elementwise_affine, dtype, *shape)
+        self.weight = _shapecheck.parameter_if(elementwise_affine, dtype, *shape, device=device)
 
     def forward(self, x: Any) -> Any:
         return F.rms_norm(x, self.normalized_shape, self.weight)
@@ -66,8 +68,8 @@ class GroupNorm(Module):
         self.num_channels = num_channels
         self.eps = eps
         self.affine = affine
-        self.weight = _shapecheck.parameter_if(affine, dtype, num_channels)
-        self.bias = _shapecheck.parameter_if(affine and bias, dtype, num_channels)
+        self.weight = _shapecheck.parameter_if(affine, dtype, num_channels, device=device)
+        self.bias = _shapecheck.parameter_if(affine and bias, dtype, num_channels, device=device)
 
     def forward(self, input: Any) -> Any:
         return F.group_norm(input, self.num_groups, self.weight, self.bias)

@@ -69,7 +69,7 @@ class AdaptiveLogSoftmaxWithLoss(Module):
         super().__init__()
         self.in_features = in_features
         self.n_classes = n_classes
-        self._weight = _shapecheck.parameter(dtype, n_classes, in_features)
+        self._weight = _shapecheck.parameter(dtype, n_classes, in_features, device=device)
 
     def forward(self, input_: Any, target_: Any) -> Any:
         output = F.nll_loss(self.log_prob(input_), target_.long(), reduction="none")

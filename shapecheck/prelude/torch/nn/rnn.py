@@ -35,7 +35,9 @@ class RNNBase(Module):
         self.dropout = dropout
         self.bidirectional = bidirectional
         self.proj_size = proj_size
-        self.weight_ih_l0 = _shapecheck.parameter(dtype, _GATES[mode] * hidden_size, input_size)
+        self.weight_ih_l0 = _shapecheck.parameter(
+            dtype, _GATES[mode] * hidden_size, input_size, device=device
+        )
 
     def flatten_parameters(self) -> None:
         pass
@@ -98,10 +100,18 @@ class RNNCellBase(Module):
         self.input_size = input_size
         self.hidden_size = hidden_size
         self.bias = bias
-        self.weight_ih = _shapecheck.parameter(dtype, num_chunks * hidden_size, input_size)
-        self.weight_hh = _shapecheck.parameter(dtype, num_chunks * hidden_size, hidden_size)
-        self.bias_ih = _shapecheck.parameter_if(bias, dtype, num_chunks * hidden_size)
-        self.bias_hh = _shapecheck.parameter_if(bias, dtype, num_chunks * hidden_size)
+        self.weight_ih = _shapecheck.parameter(
+            dtype, num_chunks * hidden_size, input_size, device=device
+        )
+        self.weight_hh = _shapecheck.parameter(
+            dtype, num_chunks * hidden_size, hidden_size, device=device
+        )
+        self.bias_ih = _shapecheck.parameter_if(
+            bias, dtype, num_chunks * hidden_size, device=device
+        )
+        self.bias_hh = _shapecheck.parameter_if(
+            bias, dtype, num_chunks * hidden_size, device=device
+        )
 
     def forward(self, input: Any, hx: Any = None) -> Any:
         return _shapecheck.cell(

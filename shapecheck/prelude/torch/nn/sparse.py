@@ -9,6 +9,14 @@ import torch.nn.functional as F
 from .module import Module
 
 
+def _table(rows: int, columns: int, given: Any, device: Any, dtype: Any) -> Any:
+    if given is None:
+        return _shapecheck.parameter(dtype, rows, columns, device=device)
+    return _shapecheck.parameter(
+        given.dtype, rows, columns, device=given.device, requires_grad=False
+    )
+
+
 class Embedding(Module):
     def __init__(
         self,
@@ -28,9 +36,7 @@ class Embedding(Module):
         self.num_embeddings = num_embeddings
         self.embedding_dim = embedding_dim
         self.padding_idx = _shapecheck.padding_index(padding_idx, num_embeddings)
-        self.weight = _shapecheck.parameter(
-            dtype if _weight is None else _weight.dtype, num_embeddings, embedding_dim
-        )
+        self.weight = _table(num_embeddings, embedding_dim, _weight, device, dtype)
 
     def forward(self, input: Any) -> Any:
         return F.embedding(input, self.weight)
@@ -69,9 +75,7 @@ class EmbeddingBag(Module):
         self.embedding_dim = embedding_dim
         self.mode = mode
         self.include_last_offset = include_last_offset
-        self.weight = _shapecheck.parameter(
-            dtype if _weight is None else _weight.dtype, num_embeddings, embedding_dim
-        )
+        self.weight = _table(num_embeddings, embedding_dim, _weight, device, dtype)
 
     def forward(self, input: Any, offsets: Any = None, per_sample_weights: Any = None) -> Any:
         return F.embedding_bag(

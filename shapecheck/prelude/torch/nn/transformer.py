@@ -31,7 +31,7 @@ class _TransformerLayer(Module):
     ) -> None:
         super().__init__()
         self.self_attn = MultiheadAttention(
-            d_model, nhead, dropout, bias, batch_first=batch_first, dtype=dtype
+            d_model, nhead, dropout, bias, batch_first=batch_first, device=device, dtype=dtype
         )
         self.linear1 = Linear(d_model, dim_feedforward, bias, device, dtype)
         self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
@@ -208,13 +208,13 @@ class Transformer(Module):
             custom_encoder = TransformerEncoder(
                 TransformerEncoderLayer(*settings),
                 num_encoder_layers,
-                LayerNorm(d_model, dtype=dtype),
+                LayerNorm(d_model, device=device, dtype=dtype),
             )
         if custom_decoder is None:
             custom_decoder = TransformerDecoder(
                 TransformerDecoderLayer(*settings),
                 num_decoder_layers,
-                LayerNorm(d_model, dtype=dtype),
+                LayerNorm(d_model, device=device, dtype=dtype),
             )
         self.encoder = custom_encoder
         self.decoder = custom_decoder
@@ -252,4 +252,4 @@ class Transformer(Module):
 
     @staticmethod
     def generate_square_subsequent_mask(sz: int, device: Any = None, dtype: Any = None) -> Any:
-        return torch.zeros(sz, sz, dtype=dtype)
+        return torch.zeros(sz, sz, device=device, dtype=dtype)

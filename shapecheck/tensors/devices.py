@@ -1,0 +1,36 @@
+"""The devices that are told apart. All GPUs of one kind count as one."""
+
+from __future__ import annotations
+
+from shapecheck.tensors.dtypes import Device
+
+ANY_DEVICE = Device()
+DEFAULT_CPU = Device("cpu")  # where a tensor lies if nobody says otherwise
+CPU = Device("cpu")  # where the code asked for it to be
+CUDA = Device("cuda")
+CALLERS = Device("caller's")  # of a module that nobody is seen to call, and of its input
+
+_BY_KIND = {"cpu": CPU, "cuda": CUDA, "mps": Device("mps"), "xpu": Device("xpu")}
+
+
+def device_named(value: object) -> Device:
+    """What torch makes of this as a `device` argument."""
+    if type(value) is Device:
+        return value
+    if type(value) is str:
+        return _BY_KIND.get(value.partition(":")[0], ANY_DEVICE)
+    return CUDA if type(value) is int and value >= 0 else ANY_DEVICE
+
+
+def is_accelerator(device: Device) -> bool:
+    return device.kind is not None and device.kind != "cpu"
+
+
+def either_device(left: Device, right: Device) -> Device:
+    if left is right:
+        return left
+    return CPU if left.kind == right.kind == "cpu" else ANY_DEVICE
+
+
+def show_device(device: Device) -> str:
+    return "the CPU" if device.kind == "cpu" else "the GPU"

@@ -1,0 +1,10 @@
+import torch
+from torch import nn
+
+
+class Ramp(nn.Module):
+    def forward(self, x):
+        return x * torch.arange(x.size(-1))
+
+
+# run: Ramp()(torch.ones(2, 4))
