@@ -13,7 +13,7 @@ from torch.utils.data import DataLoader
 from torchvision import datasets, transforms as T
 from torchvision.transforms import v2
 
-model = nn.Sequential(nn.Flatten(), nn.Linear({features}, 10))
+model = nn.Sequential(nn.Flatten(), nn.Linear({features}, 100))
 for images, labels in DataLoader({dataset}, batch_size=64, shuffle=True):
     nn.functional.cross_entropy(model({images}), labels)
 """

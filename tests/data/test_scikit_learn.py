@@ -56,7 +56,7 @@ datasets.load_wine().target
 datasets.load_digits().target
 datasets.make_blobs(centers=5)[1]
 train_test_split(X, y, random_state=0)[2]
-y[next(KFold(4).split(X))[0]]
+~ y[next(KFold(4).split(X))[0]]
 preprocessing.LabelEncoder().fit_transform(df['kind'].values)
 ~ y[y < 2]
 ~ y[np.where(y < 2)[0]]

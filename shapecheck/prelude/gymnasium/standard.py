@@ -110,7 +110,7 @@ def stepped(env: Any, observation: Any, reward: Any, ended: Any, cut_short: Any)
     return (observation, reward, *flags, _shapecheck.unknown())
 
 
-def standard(id: Any, options: Any, has_old_steps: Any) -> Any:
+def standard_env(id: Any, options: Any, has_old_steps: Any) -> Any:
     """Some older environments of `gym` give float64, whatever their space says."""
     spaces = None
     if is_a(id, str) and not options.keys() - _HARMLESS_OPTIONS:
