@@ -70,6 +70,11 @@ PLAIN_MANAGER = _usual("plain-manager", "a context manager that is not read lets
 WATCHING_CALLBACK = _usual("watching-callback", "a trainer's unread callback changes no layer")
 PLAIN_DECORATOR = _usual("plain-decorator", "a library's class decorator returns its class")
 
+# Texts and pretrained models.
+TEXTS_FIT = _usual("texts-fit", "no text is longer than the length that it is padded to")
+PADDING_OCCURS = _usual("padding-occurs", "some text is short enough to be padded")
+
+ONE_TEXT = _hint("one-text", "what a data set tokenizes for one item is one text")
 SHAPE_KEEPING_LAYER = _hint(
     "shape-keeping-layer", "a layer named as a norm or dropout keeps shapes"
 )

@@ -64,6 +64,7 @@ LOSS_TARGET = _code(504, "loss-target", "A loss's target does not match its inpu
 HIDDEN_STATE = _code(505, "hidden-state", "A recurrent layer's state has the wrong shape.")
 ATTENTION_SHAPE = _code(506, "attention-shape", "Queries, keys, values and masks do not match.")
 LAYER_SETUP = _code(507, "layer-setup", "A layer's sizes contradict each other.")
+STATE_DICT_MISMATCH = _code(508, "state-dict-mismatch", "Saved weights do not fit the model.")
 
 DTYPE_MISMATCH = _code(601, "dtype-mismatch", "Operands that need one dtype have different ones.")
 DTYPE_CAST = _code(602, "dtype-cast", "A result cannot be stored in the target's dtype.")

@@ -19,6 +19,8 @@ class Library:
     synonyms: Mapping[str, str] = field(default_factory=dict)  # other spellings of its modules
     only_reads: bool = False  # its functions leave the objects that they are given as they are
     has_tensors: bool = False  # a file that names it may have something to check
+    # A package that is read, and the prelude's module whose names prevail anywhere within it.
+    replaced: Mapping[str, str] = field(default_factory=dict)
 
 
 _CHANGING_MODULES = {"argparse", "bisect", "heapq", "operator"}
@@ -128,6 +130,8 @@ LIBRARIES = (
         {f"transformers.{name}": "transformers" for name in _TRAINER_MODULES.split()},
         only_reads=True,
     ),
+    Library("_transformers", replaced={"transformers": "_transformers"}),
+    Library("huggingface_hub evaluate tokenizers", only_reads=True),
     Library("tqdm", only_reads=True),
     Library("pandas sklearn h5py soundfile", only_reads=True),
     Library("imageio", {"imageio.v2": "imageio", "imageio.v3": "imageio"}, only_reads=True),
@@ -151,6 +155,7 @@ _MAY_MOVE_LAYERS = ("torch.ao.", "torch.distributed.", "torch.nn.", "torch.quant
 _BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.split()}
 
 SYNONYMS = {name: meant for library in LIBRARIES for name, meant in library.synonyms.items()}
+REPLACED = {name: model for library in LIBRARIES for name, model in library.replaced.items()}
 TENSOR_LIBRARIES = tuple(root for root, library in _BY_ROOT.items() if library.has_tensors)
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from shapecheck.interpreter.libraries import TENSOR_LIBRARIES
+from shapecheck.interpreter.libraries import REPLACED, TENSOR_LIBRARIES
 from shapecheck.project.search import Finder, Location
 from shapecheck.syntax.errors import SourceError
 from shapecheck.syntax.limits import check_limits
@@ -22,7 +22,7 @@ _Import = tuple[int, tuple[str, ...]]  # leading dots, and the names after them
 
 def names_a_library(text: str | None) -> bool:
     """Also true where there is no plain text to go by."""
-    return text is None or any(library in text for library in TENSOR_LIBRARIES)
+    return text is None or any(library in text for library in (*TENSOR_LIBRARIES, *REPLACED))
 
 
 def files_without_tensors(finder: Finder) -> list[str] | None:

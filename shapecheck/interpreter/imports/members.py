@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library, modules, namesakes, search_path
+from shapecheck.interpreter.imports import library, modules, namesakes, replacements, search_path
 from shapecheck.interpreter.objects import calls, forgetting
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
@@ -17,6 +17,8 @@ def member_of(frame: Frame, owner: ModuleValue | External, name: str) -> Value:
         frame.run.memory.reads[id(owner), name] = member_of, owner, name
     if name == "__dict__" and not (isinstance(owner, External) and owner.is_result):
         return namespace_of(frame, owner)
+    if (replaced := replacements.member(frame.run, owner, name)) is not MISSING:
+        return replaced
     if isinstance(owner, External):
         return library.attribute_of(frame, owner, name)
     dotted = f"{owner.source.name}.{name}"

@@ -9,7 +9,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from shapecheck.interpreter import libraries
-from shapecheck.interpreter.imports import library, namesakes, order, registries, search_path, stars
+from shapecheck.interpreter.imports import (
+    library,
+    namesakes,
+    order,
+    registries,
+    replacements,
+    search_path,
+    stars,
+)
 from shapecheck.interpreter.objects import attributes, forgetting
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.history import AT_IMPORT
@@ -283,6 +291,9 @@ def note_if_optional(frame: Frame, dotted: str) -> None:
 
 
 def imported_from(run: Run, importer: ModuleValue, node: nodes.ImportFrom, name: str) -> Value:
+    replaced = replacements.imported(run, importer.source, node.level, node.module, name)
+    if replaced is not MISSING:
+        return replaced
     source = source_of(run, importer, node, name)
     if source is importer and importer.source.is_package:
         child = module_for(run, run.loader.child(importer.source, name))

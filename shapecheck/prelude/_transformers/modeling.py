@@ -28,8 +28,6 @@ class GenerationMixin:
             return _shapecheck.lost("unfollowed-call", "a generation config is not followed")
         if isinstance(given, torch.Tensor) and "num_return_sequences" in kwargs:
             rows = given.shape[0] * kwargs["num_return_sequences"]
-        elif isinstance(given, torch.Tensor) and _shapecheck.assume("one-sequence"):
-            rows = given.shape[0]
         ids = _shapecheck.token_tensor((rows, _shapecheck.unknown_size()))
         ids = ids.to(device=_shapecheck.unknown())
         return GenerateOutput(ids) if kwargs.get("return_dict_in_generate") else ids
