@@ -140,7 +140,7 @@ class Tokenizer:
 
     def _encode(self, text: Any, rows: Any, args: Any, options: Any) -> Any:
         if args:
-            return _shapecheck.lost("unfollowed-call", "a tokenizer's options are given by position")
+            return _shapecheck.lost("unfollowed-call", "a tokenizer's options are positional")
         if options.get("return_overflowing_tokens"):
             rows = False
         length, kind = self._length(text, options), options.get("return_tensors")
