@@ -37,7 +37,9 @@ def first_that_builds(name, option):
 
 @pytest.mark.filterwarnings("ignore")
 def test_every_layer_takes_its_real_state(tmp_path):
-    lines = []
+    call = "nn.Transformer(4, 2, 1, 1, 8)"
+    torch.save(eval(call).state_dict(), tmp_path / "0.pt")
+    lines = [f"{call}.load_state_dict(torch.load('0.pt'))"]
     for name, cls in vars(nn).items():
         if isinstance(cls, type) and issubclass(cls, nn.Module) and not name.startswith("Lazy"):
             for option in ("", *OPTIONS) if name != "Transformer" else ():

@@ -27,7 +27,7 @@ def too_long():
 def labels():
     model = AutoModelForSequenceClassification.from_pretrained(FOLDER, num_labels=3)
     logits = model(**_batch(6), return_dict=False)[0]  # shape: (2, 3)
-    model(**_batch(6), labels=torch.tensor([0, 3]))  # error: SHP504
+    model(**_batch(6), labels=torch.tensor([0, 3]))  # error: SHP304
 def resized():
     model = transformers.AutoModelForMaskedLM.from_pretrained(FOLDER)
     model.resize_token_embeddings(11)

@@ -20,7 +20,6 @@ _WRITERS = {
     "os.remove os.unlink shutil.rmtree": (0, "path"),
     "os.rename os.replace os.symlink shutil.copy shutil.copy2 shutil.copyfile shutil.copytree "
     "shutil.move": (1, "dst"),
-    "torch.save": (1, "f"),
     "urllib.request.urlretrieve": (1, "filename"),
 }
 

@@ -6,6 +6,7 @@ import dataclasses
 
 from shapecheck.certainty import conventions
 from shapecheck.interpreter.models.layers import is_layer
+from shapecheck.interpreter.models.pretrained import state_dicts
 from shapecheck.interpreter.models.sequences import fold
 from shapecheck.interpreter.objects import (
     attributes,
@@ -56,6 +57,7 @@ _WATCHERS = frozenset({"datetime", "logger", "logging", "print", "time"})
 @native(_TRANSPARENT, takes_runs=True)
 def _same(frame: Frame, value: Value = None, /, *args: Value, **kwargs: Value) -> Value:
     """Called with only settings, such a function returns a decorator."""
+    state_dicts.lose_keys(frame, value)  # a layer that is normed or compiled gets other keys
     return IDENTITY if value is None else value
 
 
@@ -158,6 +160,7 @@ def _parametrize(
     unsafe: Value = False,
 ) -> Value:
     """Only an unsafe parametrization may change the tensor's shape or dtype."""
+    state_dicts.lose_keys(frame, module)
     if unsafe is not False and type(tensor_name) is str:
         attributes.store(frame, module, tensor_name, Unknown())
     return module

@@ -1,6 +1,6 @@
 """The base of all configs. Each model's own defaults are read from its class."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import _shapecheck
 
@@ -27,7 +27,7 @@ class SubConfigSpec:
 class PreTrainedConfig:
     model_type = ""
     base_config_key = ""
-    attribute_map: Any = ()
+    attribute_map: ClassVar[Any] = {}
     sub_configs_defaults: Any = None
     architectures: Any = None
     chunk_size_feed_forward = 0
@@ -72,7 +72,7 @@ class PreTrainedConfig:
         raise AttributeError(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(self.attribute_map[name] if name in self.attribute_map else name, value)
+        super().__setattr__(self.attribute_map.get(name, name), value)
 
     @property
     def num_labels(self) -> Any:

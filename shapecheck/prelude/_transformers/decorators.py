@@ -59,7 +59,9 @@ def capture_outputs(function: Any = None, **options: Any) -> Any:
         if _wants(self, "hidden_states", kwargs):
             last = getattr(output, "last_hidden_state", None)
             is_followed = bool(states) and last is not None and last.shape == states[-1].shape
-            output["hidden_states"] = tuple(states) if is_followed is True else _shapecheck.unknown()
+            output["hidden_states"] = (
+                tuple(states) if is_followed is True else _shapecheck.unknown()
+            )
         if _wants(self, "attentions", kwargs):
             output["attentions"] = _shapecheck.unknown()
         return output

@@ -45,7 +45,9 @@ def slice_logits_to_keep(hidden_states: Any, logits_to_keep: Any) -> Any:
 
 
 def maybe_autocast(*args: Any, **kwargs: Any) -> Any:
-    return torch.autocast(*args, **kwargs) if kwargs.get("enabled", True) else contextlib.nullcontext()
+    return (
+        torch.autocast(*args, **kwargs) if kwargs.get("enabled", True) else contextlib.nullcontext()
+    )
 
 
 def torch_int(number: Any) -> Any:

@@ -44,7 +44,9 @@ class ImageProcessor:
     def __getattr__(self, name: str) -> Any:
         return _shapecheck.unknown()
 
-    def __call__(self, images: Any = None, *args: Any, return_tensors: Any = None, **kw: Any) -> Any:
+    def __call__(
+        self, images: Any = None, *args: Any, return_tensors: Any = None, **kw: Any
+    ) -> Any:
         size = None
         if self._kind in _FIXED and self.do_resize:
             size = self.size

@@ -87,7 +87,8 @@ class PreTrainedModel(torch.nn.Module):
             loading.get(name) for name in ("quantization_config", "load_in_4bit", "load_in_8bit")
         )
         if is_quantized or loading.get("device_map") is not None:
-            self.to(_shapecheck.unknown())
+            self._lose_dtype()
+            _shapecheck.lose_places(self)
         elif dtype is not None and not isinstance(dtype, str):
             self.to(dtype=dtype)
         elif dtype not in (None, "auto") or saved not in (None, "float32"):

@@ -38,7 +38,9 @@ class Tokenizer:
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         tokenizer = cls(**kwargs)
         facts = _shapecheck.tokenizer_facts(pretrained_model_name_or_path, kwargs)
-        if "model_max_length" in facts and not ("model_max_length" in kwargs or "max_len" in kwargs):
+        if "model_max_length" in facts and not (
+            "model_max_length" in kwargs or "max_len" in kwargs
+        ):
             tokenizer.model_max_length = facts["model_max_length"]
         if cls._family not in (None, facts.get("family")):
             facts = {"family": cls._family}

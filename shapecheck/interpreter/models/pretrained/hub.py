@@ -50,7 +50,9 @@ def _snapshot(run: Run, name: str, revision: str) -> str | None:
     folder = os.path.join(cache_folder(), "models--" + name.replace("/", "--"))
     if not _COMMIT.fullmatch(revision):
         try:
-            reference = run.loader.data(os.path.join(folder, "refs", revision), lambda s: s.read(40))
+            reference = run.loader.data(
+                os.path.join(folder, "refs", revision), lambda s: s.read(40)
+            )
         except ReadError:
             return None
         revision = reference.decode("latin-1")

@@ -14,7 +14,7 @@ from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.models import locations
 from shapecheck.interpreter.objects import attributes
 from shapecheck.interpreter.state.frame import Frame
-from shapecheck.interpreter.values import MISSING, ClassValue, External, Instance, Value
+from shapecheck.interpreter.values import MISSING, ClassValue, DictValue, External, Instance, Value
 from shapecheck.interpreter.values.table import CLASSES, native
 from shapecheck.readers.errors import ReadError
 from shapecheck.syntax import nodes
@@ -89,7 +89,7 @@ def _module_defining(frame: Frame, package: Value, function: Value) -> str | Non
     if folder is None or type(function) is not str or not function.isidentifier():
         return None
     names = [n.removesuffix(".py") for n in frame.run.loader.listing(folder) if n.endswith(".py")]
-    names.sort(key=lambda name: -len(os.path.commonprefix([name, function])))
+    names.sort(key=lambda name: name[:3] != function[:3])
     wanted = f"\ndef {function}(".encode()
     found = (name for name in names if wanted in _content(frame, os.path.join(folder, name)))
     return next((f"{package}.{name}" for name in found), None)
@@ -130,3 +130,11 @@ def _standing_for(frame: Frame, wrapper: Value, function: Value) -> Value:
     """As `functools.wraps`, so that the function's signature can still be found."""
     attributes.store(frame, wrapper, "__wrapped__", function)
     return wrapper
+
+
+@native("_shapecheck.keys_starting")
+def _keys_starting(frame: Frame, table: Value, prefix: Value) -> Value:
+    """The keys that are a dotted prefix, or lie below it."""
+    if type(table) is not DictValue or type(prefix) is not str:
+        return Unknown()
+    return tuple(key for key in table.cells if f"{key}.".startswith(prefix))

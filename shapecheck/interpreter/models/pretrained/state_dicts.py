@@ -40,7 +40,7 @@ _OWN_WAYS = (
     "__setattr__"
 ).split()
 # The prelude's versions of these do not hold torch's tensors under torch's names.
-INEXACT = ("Lazy",)
+INEXACT = ("Lazy", "AdaptiveLogSoftmaxWithLoss")
 _WRAPPER = "module."
 
 

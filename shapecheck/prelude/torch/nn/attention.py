@@ -37,6 +37,8 @@ class MultiheadAttention(Module):
         self.in_proj_weight = _shapecheck.parameter_if(
             is_packed, dtype, 3 * embed_dim, embed_dim, device=device
         )
+        if add_bias_kv is not False or is_packed is not True:
+            self._has_unknown_keys = True
         self.in_proj_bias = _shapecheck.parameter_if(bias, dtype, 3 * embed_dim, device=device)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
 

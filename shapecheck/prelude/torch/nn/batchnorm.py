@@ -3,6 +3,7 @@
 from typing import Any
 
 import _shapecheck
+import torch
 
 from .module import Module
 
@@ -34,6 +35,7 @@ class _NormBase(Module):
         self.running_var = _shapecheck.parameter_if(
             track_running_stats, dtype, num_features, device=device, requires_grad=False
         )
+        self.num_batches_tracked = _shapecheck.parameter_if(track_running_stats, torch.int64)
 
 
 class _BatchNorm(_NormBase):

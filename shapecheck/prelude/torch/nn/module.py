@@ -9,6 +9,7 @@ import torch
 class Module:
     training = True
     _hooks: Any = ()
+    _unsaved: Any = ()
     forward: Any
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -47,6 +48,8 @@ class Module:
     _forward_pre_hooks = _forward_hooks
 
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        if not persistent:
+            self._unsaved = (*self._unsaved, name)
         setattr(self, name, None if tensor is None else torch.nn.Buffer(tensor))
         if _shapecheck.is_known(name):
             object.__setattr__(self, "_is_buffer_" + name, True)
@@ -186,7 +189,19 @@ class Module:
     def bfloat16(self) -> Any:
         return self.to(torch.bfloat16)
 
+    def state_dict(self, *args: Any, **kwargs: Any) -> Any:
+        for destination in (*args, *kwargs.values()):
+            _shapecheck.forget(destination)
+        return _shapecheck.unknown() if args or kwargs else _shapecheck.state_of(self)
+
+    def _register_state_dict_hook(self, hook: Any) -> Any:
+        self._has_unknown_keys = True
+        return _shapecheck.unknown()
+
+    register_state_dict_post_hook = _register_state_dict_hook
+
     def load_state_dict(self, state_dict: Any, strict: Any = True, assign: Any = False) -> Any:
+        _shapecheck.check_state(self, state_dict, strict)
         if _shapecheck.is_known(assign) and assign:
             self._lose_dtype()
             _shapecheck.lose_places(self)
@@ -211,7 +226,7 @@ class Module:
         return _shapecheck.unknown()
 
     share_memory = _unchanged
-    state_dict = zero_grad = compile = extra_repr = register_state_dict_pre_hook = _unknown
+    zero_grad = compile = extra_repr = register_state_dict_pre_hook = _unknown
     register_backward_hook = register_full_backward_pre_hook = register_full_backward_hook
     _register_load_state_dict_pre_hook = register_load_state_dict_pre_hook
     register_load_state_dict_post_hook = register_load_state_dict_pre_hook

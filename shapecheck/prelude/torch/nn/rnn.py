@@ -38,6 +38,24 @@ class RNNBase(Module):
         self.weight_ih_l0 = _shapecheck.parameter(
             dtype, _GATES[mode] * hidden_size, input_size, device=device
         )
+        if all(map(_shapecheck.is_known, (num_layers, bias, bidirectional, proj_size))):
+            self._add_other_weights(_GATES[mode] * hidden_size, dtype)
+        else:
+            self._has_unknown_keys = True
+
+    def _add_other_weights(self, rows: int, dtype: Any) -> None:
+        sides = ("", "_reverse") if self.bidirectional else ("",)
+        state = self.proj_size or self.hidden_size
+        for layer in range(self.num_layers):
+            width = state * len(sides) if layer else self.input_size
+            shapes: Any = {"weight_ih": (rows, width), "weight_hh": (rows, state)}
+            if self.bias:
+                shapes.update(bias_ih=(rows,), bias_hh=(rows,))
+            if self.proj_size:
+                shapes["weight_hr"] = (state, self.hidden_size)
+            for side in sides:
+                for name, shape in shapes.items():
+                    setattr(self, f"{name}_l{layer}{side}", _shapecheck.parameter(dtype, *shape))
 
     def flatten_parameters(self) -> None:
         pass
