@@ -21,8 +21,7 @@ def is_set(option: Any) -> Any:
     return not _shapecheck.is_known(option) or bool(option)
 
 
-def is_among(option: Any, *values: Any) -> Any:
-    return _shapecheck.is_known(option) and option in values
+is_among = _shapecheck.is_among
 
 
 def chosen_device(accelerator: Any) -> Any:

@@ -24,6 +24,7 @@ from shapecheck.interpreter.values import (
     Native,
     Value,
     has_runs,
+    is_constant,
 )
 from shapecheck.interpreter.values.table import NATIVES, native
 from shapecheck.syntax import nodes
@@ -145,7 +146,8 @@ def _saved_modes(frame: Frame, layer: Value) -> Value:
     layer = settle(frame.run, layer)
     listed = calls.call(frame, NATIVES["_shapecheck.named_layers"], [layer, True], {})
     pairs = listed if type(listed) is tuple else ()
-    parts = [layer, *((p.element() if isinstance(p, Many) else p)[1] for p in pairs)]
+    named: list[Value] = [pair.element() if isinstance(pair, Many) else pair for pair in pairs]
+    parts = [layer, *(pair[1] for pair in named if type(pair) is tuple)]
     modes = [(part, attributes.get(frame, part, "training")) for part in filter(is_layer, parts)]
 
     def restore(frame: Frame) -> None:
@@ -181,3 +183,10 @@ def _across(frame: Frame, value: Value, function: Value) -> Value:
     if type(value) is Choice:
         return paths.split(frame, value, lambda arm: _across(frame, arm, function))
     return calls.call(frame, function, [value], {})
+
+
+@native("_shapecheck.is_among")
+def _is_among(frame: Frame, option: Value, *constants: Value) -> bool:
+    """Whether it surely is. Unlike `in`, this never forks the run."""
+    option = settle(frame.run, option)
+    return is_constant(option) and option in constants

@@ -112,7 +112,7 @@ class Command:
     def _call(self, values: Any) -> Any:
         if is_none(self.callback):
             return None
-        first = getattr(self.callback, "_click_first", None)
+        first: Any = getattr(self.callback, "_click_first", None)
         is_passed = _shapecheck.is_known(first) and first is not None
         return self.callback(*([first()] if is_passed else []), **values)
 

@@ -82,7 +82,7 @@ class LightningCLI:
         named = [word for flag, word in pairs or () if flag is None and word in _SUBCOMMANDS]
         if run and not (named or is_table):
             _shapecheck.stop("unknown-option", "no command says which subcommand runs")
-        self.subcommand = (args.get("subcommand") if is_table else named[0]) if run else None
+        self.subcommand: Any = (args.get("subcommand") if is_table else named[0]) if run else None
         own = parser_kwargs.get(self.subcommand, {})
         for options in (parser_kwargs, own):
             for file in options.get("default_config_files", ()):

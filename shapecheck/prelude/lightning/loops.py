@@ -72,7 +72,8 @@ class Loops:
         self.notify("on_fit_end")
 
     def _train_epoch(self, loader: Any, optimizers: Any) -> Any:
-        trainer, module, outputs = self.trainer, self.module, []
+        trainer, module = self.trainer, self.module
+        outputs: list[Any] = []
         keeps_outputs = overrides(module, "training_epoch_end")
         takes_optimizer = "optimizer_idx" in (
             _shapecheck.parameter_names(module, "training_step") or ()

@@ -172,9 +172,15 @@ def precision_of(name: Any, strategy: Any, plugins: Any) -> Any:
 
 
 def listed(callbacks: Any) -> Any:
-    if _shapecheck.is_known(callbacks) and isinstance(callbacks, list | tuple):
-        return list(callbacks)
-    return [] if is_among(callbacks, None) else [callbacks]
+    """One callback, or any sequence of them, such as Hydra's."""
+    if is_among(callbacks, None):
+        return []
+    if not _shapecheck.is_known(callbacks):
+        return [callbacks]
+    is_sequence = isinstance(callbacks, list | tuple) or _shapecheck.surely(
+        hasattr(callbacks, "pop")
+    )
+    return list(callbacks) if is_sequence else [callbacks]
 
 
 def _is_data_module(value: Any) -> Any:

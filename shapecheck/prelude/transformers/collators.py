@@ -94,7 +94,7 @@ class _Padding:
         lengths = [len(row) for row in rows]
         if not (_shapecheck.is_known(len(rows)) and _shapecheck.is_known(sum(lengths))):
             return _shapecheck.unknown_size()
-        length = max(lengths)
+        length: Any = max(lengths)
         if not is_among(self.padding, True, "longest"):
             length = self.max_length if is_among(self.padding, "max_length") else None
             if length is None:

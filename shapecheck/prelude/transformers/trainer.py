@@ -92,8 +92,6 @@ class Trainer:
     def _loader(self, dataset: Any, size: Any) -> Any:
         args = self.args
         size = _shapecheck.unknown_size() if is_set(args.auto_find_batch_size) else size
-        if _shapecheck.is_known(dataset) and isinstance(dataset, list):
-            dataset = _Rows(dataset)
         drops = args.dataloader_drop_last
         return DataLoader(dataset, size, shuffle=True, collate_fn=self._collate, drop_last=drops)
 
@@ -209,19 +207,6 @@ class Trainer:
 
 class Seq2SeqTrainer(Trainer):
     _generates = True
-
-
-class _Rows:
-    """Indexing a list of dicts at an unknown place would lose them all."""
-
-    def __init__(self, rows: Any) -> None:
-        self.rows = rows
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        return _shapecheck.some_row(self.rows)
 
 
 def _precision_in(args: Any) -> Any:

@@ -25,6 +25,13 @@ def _is(option: Any, default: Any) -> Any:
     return _shapecheck.is_known(option) and option is default
 
 
+def _item(dataset: Any, key: Any) -> Any:
+    """Indexing a list of dicts at an unknown place would lose them all."""
+    if not _shapecheck.is_known(key) and _shapecheck.surely(type(dataset) is list):
+        return _shapecheck.some_row(dataset)
+    return dataset[key]
+
+
 class DataLoader:
     def __init__(
         self,
@@ -104,10 +111,10 @@ class DataLoader:
             is_pair = is_whole and start is not None and size > 1
             if is_pair and _shapecheck.surely(start + 1 < count_of(dataset)):
                 return collate([dataset[start], dataset[start + 1]], size)
-            return collate([dataset[any_key(sampler)]], size)
+            return collate([_item(dataset, any_key(sampler))], size)
         if start is not None and is_in_order and size <= MAX_FETCHED:
             return self.collate_fn([dataset[index] for index in range(start, start + size)])
-        return self.collate_fn([dataset[key] for key in some_keys(sampler, size)])
+        return self.collate_fn([_item(dataset, key) for key in some_keys(sampler, size)])
 
     def _some_items(self, is_stream: Any) -> Any:
         if _shapecheck.surely(is_stream):
