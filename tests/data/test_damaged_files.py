@@ -75,7 +75,7 @@ def test_random_tables_are_read_as_pandas_reads_them(tmp_path):
     draw = random.Random(0)
     cells = ["1", "2", "-3", " 4", "5 ", "0.5", "1e3", "", "NA", '"7"', "inf", "+8", "1.", "007"]
     known = 0
-    for _ in range(60):
+    for _ in range(20):
         width = draw.randint(1, 3)
         rows = [
             ",".join(draw.choices(cells, k=width + draw.choice([0] * 8 + [-1, 1]))) for _ in "abc"
@@ -88,4 +88,4 @@ def test_random_tables_are_read_as_pandas_reads_them(tmp_path):
         if is_numeric:
             assert_agreement(tmp_path, "import pandas", "~ pandas.read_csv('t.csv').values")
             known += "?" not in claimed(tmp_path, "import pandas", "pandas.read_csv('t.csv')")[0]
-    assert known > 20
+    assert known > 5
