@@ -65,10 +65,10 @@ def _call(function: Any, pairs: Any, takes_positionals: bool) -> Any:
             values[name] = flag.lstrip("-").replace("-", "_") != f"no{name}"
             values[name] = _shapecheck.from_flag(values[name], flag)
         else:
-            values[name] = _shapecheck.literal_or_text(text)
+            values[name] = _shapecheck.fire_value(text)
     pairs[:] = left
     loose = [text for flag, text in left if flag is None] if takes_positionals else []
-    loose = [_shapecheck.literal_or_text(text) for text in loose]
+    loose = [_shapecheck.fire_value(text) for text in loose]
     ordered = [each.name for each in parameters if each.kind.startswith("positional")]
     for name in ordered:
         if name not in values and loose:

@@ -14,7 +14,7 @@ from shapecheck.syntax.quotes import strings_and_comments
 from shapecheck.syntax.text import bare_code
 
 _UNKNOWN = "get_ipython()"
-_FORGET_DATA = 'exec("")'  # the interpreter takes this to rebind every global that holds data
+_FORGET_DATA = "exec(input())"  # code that is not known may rebind every global that holds data
 _ESCAPES = ("!", "?", "/", ",", ";")
 _STATEMENT_WORDS = ("match", "case", "type", "lazy", "print", "exec")  # the last two in Python 2
 _MOST_TIMERS = 3

@@ -37,6 +37,9 @@ class Scope:
         """Learn a symbol's `least`, `whole_axis` or `doubted`."""
         setattr(symbol, field, value)
 
+    def may_autocast(self) -> bool:
+        return True
+
     def name_of(self, tensor: object) -> str | None:
         """What the user's code calls this operand."""
         return None

@@ -58,8 +58,8 @@ class _NamesAsText(ast.NodeTransformer):
         return ast.Constant(node.id)
 
 
-@native("_shapecheck.literal_or_text")
-def _literal_or_text(frame: Frame, word: Value) -> Value:
+@native("_shapecheck.fire_value")
+def _fire_value(frame: Frame, word: Value) -> Value:
     """As Fire reads a value: a Python literal in which names are strings, or else the text."""
     if type(word) is not str or len(word) > MAX_TEXT:
         return Unknown(loss=getattr(word, "loss", None))

@@ -82,7 +82,9 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     result = External(callee.path, True, loss) if is_external else Unknown(loss=loss)
     if run.presumed and type(callee) is Unknown and callee.from_caller and _is_argument(frame):
         result.from_caller = True  # whoever passes a model also chooses what it returns
-    if not (run.presumed or frame.module.source.is_prelude or (is_read_only and not args)):
+    is_inner = frame.module.source.is_prelude and name != "backward"
+    run.autocast += is_external and name == "__enter__" and "autocast" in callee.path
+    if not (run.presumed or is_inner or (is_read_only and not args)):
         objectives.note_unfollowed(frame, name, result, args, is_read_only)
     if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
         run.unknowns.inspections.add(result)

@@ -116,7 +116,7 @@ def apply(
     named = {key: lower(frame, value) for key, value in kwargs.items()} if kwargs else {}
     if OPEN in named:
         return _lift(frame, name, undecided(rules, values).result, [])
-    run.frame = frame
+    run.frame, run.progress.taken_on_trust = frame, None
     if conventions.is_objective(name):
         objectives.note_objective(frame, (*values, *named.values())[:2])
     try:

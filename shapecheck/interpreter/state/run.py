@@ -32,6 +32,7 @@ from shapecheck.interpreter.values import (
     Lazy,
     Role,
     Value,
+    queries,
 )
 from shapecheck.interpreter.values.naming import name_in_frame, size_in_frames
 from shapecheck.interpreter.values.sources import Loader, Options, SourceModule
@@ -40,7 +41,7 @@ from shapecheck.syntax import nodes
 from shapecheck.tensors.devices import ANY_DEVICE
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.scope import Scope
-from shapecheck.tensors.sizes import Symbol
+from shapecheck.tensors.sizes import Source, Symbol
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -131,9 +132,20 @@ class Run(Scope):
 
     def learn(self, key: object, value: object) -> None:
         self.heap.write(self.known, key, value)
+        if type(value) is int and type(key) is Symbol and key.source is Source.OPAQUE:
+            self.progress.taken_on_trust = key
 
     def bound(self, symbol: Symbol, field: str, value: object) -> None:
         self.heap.write(self.bounds, (symbol, field), value)
+
+    def may_autocast(self) -> bool:
+        if self.presumed or self.autocast or self.verdicts.unread_managers or self.frame is None:
+            return True
+        functions = (outer.function.node for outer in self.frame.chain() if outer.function)
+        decorators = (
+            queries.last_name(each) or "" for node in functions for each in node.decorators
+        )
+        return any("autocast" in name or "custom_fwd" in name for name in decorators)
 
     def name_of(self, tensor: object) -> str | None:
         frame = self.frame and self.frame.visible

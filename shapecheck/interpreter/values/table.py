@@ -34,9 +34,9 @@ def native(names: str, takes_runs: bool = False) -> Callable[[Function], Functio
 
     def register(function: Function) -> Function:
         for name in names.split():
-            NATIVES[name if "." in name else f"builtins.{name}"] = Native(
-                name, function, takes_runs
-            )
+            path = name if "." in name else f"builtins.{name}"
+            assert path not in NATIVES, f"{path} has two models"
+            NATIVES[path] = Native(name, function, takes_runs)
         return function
 
     return register

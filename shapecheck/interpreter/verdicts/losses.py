@@ -9,7 +9,7 @@ from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import ListValue, Value
 from shapecheck.interpreter.values.naming import MAX_NAME_LENGTH, source_text
 from shapecheck.syntax import nodes
-from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.sizes import Poly, Symbol, symbols_in
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
@@ -90,6 +90,8 @@ def of_result(frame: Frame, result: Tensor, arguments: Sequence[Value]) -> Loss 
             inner := first_among(v for v in value if type(v) is Tensor)
         ):
             loss = inner if inner.is_in_model else loss or inner
+    if loss is None and (size := frame.run.progress.taken_on_trust):
+        loss = _of_uncompared(size, arguments)
     if loss is not None and (loss.is_in_model or _is_in_forward(frame)):
         return _placed(frame, loss).in_model()
     if not is_open and all(type(size) is int for size in dims[1:]):
@@ -99,6 +101,16 @@ def of_result(frame: Frame, result: Tensor, arguments: Sequence[Value]) -> Loss 
         detail = "the shape of this result is not known"
         loss = first_among(arguments) or loss_here(frame, Cause.UNKNOWN_VALUE, detail)
     return loss and _placed(frame, loss)
+
+
+def _of_uncompared(size: Symbol, arguments: Sequence[Value]) -> Loss | None:
+    """Unless it is a batch size, or has a name, by which the user has vouched for it."""
+    for tensor in arguments:
+        for axis in tensor.known_tail[1:] if type(tensor) is Tensor else ():
+            if size in symbols_in(axis) and size not in symbols_in(tensor.known_tail[0]):
+                detail = "a size that a layer needs is not known"
+                return size.loss or (None if size.name else Loss(Cause.UNKNOWN_VALUE, detail))
+    return None
 
 
 def _is_in_forward(frame: Frame) -> bool:

@@ -104,6 +104,24 @@ def open(fp: Any, mode: Any = "r", formats: Any = None) -> Image:
     return new(found, (width, height))
 
 
+def frombytes(mode: Any, size: Any, *args: Any, **kwargs: Any) -> Image:
+    return new(mode, size)
+
+
+frombuffer = frombytes
+
+
+def effect_noise(size: Any, sigma: Any) -> Image:
+    return new("L", size)
+
+
+def blend(im1: Any, im2: Any, *args: Any, **kwargs: Any) -> Any:
+    return im1.copy()
+
+
+composite = alpha_composite = blend
+
+
 def merge(mode: Any, bands: Any) -> Image:
     return new(mode, bands[0].size)
 

@@ -13,7 +13,13 @@ from shapecheck.rules.nn.arguments import (
     setting,
 )
 from shapecheck.rules.nn.formats import either_format
-from shapecheck.rules.nn.operands import is_empty, require_channels, require_image, shared_dtype
+from shapecheck.rules.nn.operands import (
+    is_empty,
+    require_channels,
+    require_image,
+    require_same_precision,
+    shared_dtype,
+)
 from shapecheck.rules.nn.windows import Window, slide, tidy, windows_of
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_rank, require_shape
@@ -188,4 +194,5 @@ def _result(
     dims = (*batch, 0 if has_no_channels else channels, *sizes)
     is_known = input.layout == CONTIGUOUS == weight.layout
     layout = CONTIGUOUS if is_known else either_format(dims, len(batch))
+    require_same_precision(input, weight)
     return Tensor(dims, shared_dtype(input, weight), layout)

@@ -6,7 +6,14 @@ from shapecheck.findings import codes
 from shapecheck.rules.broadcasting import broadcast_dims
 from shapecheck.rules.nn.arguments import MaybeTensor
 from shapecheck.rules.nn.formats import contiguous_if_all_are
-from shapecheck.rules.nn.operands import counted, has_rank_among, in_role, layer_name, shared_dtype
+from shapecheck.rules.nn.operands import (
+    counted,
+    has_rank_among,
+    in_role,
+    layer_name,
+    require_same_precision,
+    shared_dtype,
+)
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank, require_shape
 from shapecheck.tensors.dtypes import either_dtype, promote
@@ -52,6 +59,7 @@ def linear(input: Tensor, weight: Tensor, bias: MaybeTensor = None) -> Tensor:
     )
     require_features(input, weight.known_tail[-1], weight)
     dtype = shared_dtype(input, weight)
+    require_same_precision(input, weight)
     if weight.rank is None:
         return unknown_tensor(dtype)
     result = Tensor((*input.dims[:-1], *weight.shape[:-1]), dtype)

@@ -11,7 +11,7 @@ from shapecheck.certainty.assumptions import EVERY_VALUE_DRAWN
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse
-from shapecheck.tensors.dtypes import FLOAT64, DType, Kind, dtypes_clash
+from shapecheck.tensors.dtypes import AUTOCAST, FLOAT64, DType, Kind, dtypes_clash
 from shapecheck.tensors.facts import agree, equal, exceeds
 from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import Size, Source, symbols_in
@@ -126,6 +126,21 @@ def shared_dtype(input: Tensor, *parameters: object) -> DType:
         if dtype.kind is None:
             dtype = parameter.dtype
     return dtype
+
+
+def require_same_precision(input: Tensor, weight: Tensor) -> None:
+    """Only autocast lets float32 meet float16 or bfloat16 in a product."""
+    is_mixed = input.dtype is not weight.dtype and {input.dtype, weight.dtype} <= {*AUTOCAST}
+    if (
+        is_mixed
+        and not (is_empty(input, weight) or scope().may_autocast())
+        and assume(assumptions.NO_AUTOCAST)
+    ):
+        refuse(
+            codes.DTYPE_MISMATCH,
+            f"{input.name} is {input.dtype} but {layer_name(weight)} holds {weight.dtype}",
+            f"convert the input with .to(torch.{weight.dtype}), or call it under torch.autocast",
+        )
 
 
 def require_integer_indices(
