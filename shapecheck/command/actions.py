@@ -96,6 +96,8 @@ class _Command:
     def run(self) -> int:
         if self.arguments.show_shapes:
             return self.show_shapes()
+        if self.arguments.summary:
+            return self.summary()
         if self.arguments.coverage:
             return self.coverage()
         if self.arguments.update_baseline:
@@ -148,6 +150,15 @@ class _Command:
         report = self.check(Shapes.IMPORTED if self.arguments.include_imports else Shapes.ASSIGNED)
         lines, color = report.sources.lines, wants_color(sys.stdout)
         sys.stdout.write(render_shapes(report.shapes, self.arguments.format, lines, color))
+        return self.finish_aside(report)
+
+    def summary(self) -> int:
+        from shapecheck.reporting.summary import render_models, render_runs_without_models
+
+        report, color = self.check(Shapes.MODELS), wants_color(sys.stdout)
+        sys.stdout.write(render_models(report.models, self.arguments.format, color))
+        sys.stdout.flush()
+        sys.stderr.write(render_runs_without_models(report.coverage.runs, bool(report.models)))
         return self.finish_aside(report)
 
     def coverage(self) -> int:

@@ -36,6 +36,8 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
         parser.error(f"--show-shapes has no {arguments.format} format")
     if arguments.coverage and arguments.format not in _SHAPE_FORMATS:
         parser.error(f"--coverage has no {arguments.format} format")
+    if arguments.summary and arguments.format not in _SHAPE_FORMATS:
+        parser.error(f"--summary has no {arguments.format} format")
     if arguments.stdin_filename and not arguments.paths:
         arguments.paths = [STDIN]
     if STDIN in arguments.paths and len(arguments.paths) > 1:
@@ -94,6 +96,7 @@ def _parser() -> ArgumentParser:
         .add_argument
     )
     add("--show-shapes", action="store_true", help="list the inferred shapes")
+    add("--summary", action="store_true", help="list each run's model: layers, shapes, parameters")
     add("--coverage", action="store_true", help="list how far each run was checked")
     add("--explain", metavar="CODE", help="explain a code, given by number or name")
     add("--fix", action="store_true", help="apply the safe fixes, and report what is left")

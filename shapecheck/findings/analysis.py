@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from shapecheck.findings.coverage import Coverage
+from shapecheck.findings.summary import ModelSummary
 
 GUESSED = "?"  # after a `rename`: the call would then run, but may not do what was meant
 
@@ -77,3 +78,4 @@ class Analysis(Struct):
     bindings: list[Binding] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)
     coverage: Coverage = field(default_factory=Coverage)
+    models: list[ModelSummary] = field(default_factory=list)

@@ -30,6 +30,10 @@ STEPS_FOR_A_FAMILY = 8_000  # of builders; one that is cut short ends it
 STEPS_WITHOUT_SHAPES = 200
 SHARE_WITHOUT_SHAPES = 10  # one step in so many, on top of those
 
+# A summary lists every layer and parameter, and gets more steps for each.
+STEPS_PER_SUMMARIZED_PART = 200
+STEPS_FOR_A_SUMMARY = 3_000_000
+
 RERUN_SCALE = 3  # for the judge's reruns, which go without the guesses that save steps
 THOROUGH_SCALE = 20
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from shapecheck.findings.analysis import Analysis, Binding, Failure, Site
 from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.findings.finding import NamedShapes, Span
+from shapecheck.findings.summary import ModelSummary
 from shapecheck.interpreter.values.sources import InternalError, Options, SourceModule
 from shapecheck.project.files import Sources
 from shapecheck.project.loader import ProjectLoader
@@ -69,6 +70,7 @@ class Analyzer:
             short_paths={path: loader.finder.short_path(path) for path in spans},
             succeeded=self._by_file(analysis.succeeded),
             shapes=[self._placed(b) for b in analysis.bindings if b.site[0] in loader.digests],
+            models=[*map(self._model_with_lines, analysis.models)],
             statistics=analysis.statistics,
             coverage=replace(
                 analysis.coverage, runs=tuple(map(self._with_lines, analysis.coverage.runs))
@@ -89,10 +91,14 @@ class Analyzer:
             read_data=self.task.read_data,
             thorough=self.task.thorough,
             hints=shapes in (Shapes.ASSIGNED, Shapes.IMPORTED),
-            record_shapes=shapes is not Shapes.NONE,
+            record_shapes=shapes not in (Shapes.NONE, Shapes.MODELS),
             record_imports=shapes is Shapes.IMPORTED,
             record_reads=shapes is Shapes.ALL,
         )
+        if shapes is Shapes.MODELS:
+            from shapecheck.interpreter.summaries.runs import summarize
+
+            return summarize(entry, self.loader, options)
         return analyze(entry, self.loader, options)
 
     def _by_file(self, sites: Iterable[Site]) -> dict[str, list[int]]:
@@ -110,13 +116,17 @@ class Analyzer:
         return self._spans[path][node]
 
     def _with_lines(self, run: RunRecord) -> RunRecord:
-        def placed(lost: Lost) -> Lost:
-            if lost.node is None:
-                return lost
-            span = self._span((lost.path, lost.node))
-            return replace(lost, line=span.line, column=span.column, cell=span.cell)
+        return replace(run, lost=tuple(map(self._on_line, run.lost)))
 
-        return replace(run, lost=tuple(map(placed, run.lost)))
+    def _model_with_lines(self, model: ModelSummary) -> ModelSummary:
+        lost, failure = (each and self._on_line(each) for each in (model.lost, model.failure))
+        return replace(model, lost=lost, failure=failure)
+
+    def _on_line(self, lost: Lost) -> Lost:
+        if lost.node is None:
+            return lost
+        span = self._span((lost.path, lost.node))
+        return replace(lost, line=span.line, column=span.column, cell=span.cell)
 
     def _placed(self, binding: Binding) -> NamedShapes:
         path, span = binding.site[0], self._span(binding.site)

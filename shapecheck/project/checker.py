@@ -15,6 +15,7 @@ from shapecheck.findings.analysis import Statistics
 from shapecheck.findings.codes import INTERNAL_ERROR
 from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import Finding, NamedShapes
+from shapecheck.findings.summary import ModelSummary
 from shapecheck.project import discovery
 from shapecheck.project.cache import (
     Cache,
@@ -47,6 +48,7 @@ _run_numbers = count()
 class Report:
     findings: list[Finding]
     shapes: list[NamedShapes]
+    models: list[ModelSummary]
     statistics: Statistics
     coverage: Coverage
     files: int
@@ -138,6 +140,7 @@ class Checker:
         return Report(
             findings=findings,
             shapes=merge_shapes(results),
+            models=[model for path in sorted(results) for model in results[path].models],
             statistics=merge_statistics(results),
             coverage=merge_coverage(results, unfollowed),
             files=len(results),

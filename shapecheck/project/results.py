@@ -11,6 +11,7 @@ from shapecheck.findings.analysis import Failure, Statistics
 from shapecheck.findings.codes import INTERNAL_ERROR
 from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import NamedShapes, Span
+from shapecheck.findings.summary import ModelSummary
 from shapecheck.project.cache import Cache
 from shapecheck.project.files import Kind, Sources
 from shapecheck.project.search import SearchSettings
@@ -26,6 +27,7 @@ class Shapes(Enum):
     ASSIGNED = "assigned"
     IMPORTED = "imported"  # also those assigned in imported files
     ALL = "all"  # also the entry file's parameters and reads of names
+    MODELS = "models"  # those of layers, and nothing is checked but the runs
 
 
 class Result(Struct):
@@ -37,6 +39,7 @@ class Result(Struct):
     short_paths: dict[str, str] = field(default_factory=dict)  # of the failures' files
     succeeded: dict[str, list[int]] = field(default_factory=dict)
     shapes: list[NamedShapes] = field(default_factory=list)
+    models: list[ModelSummary] = field(default_factory=list)
     statistics: Statistics = field(default_factory=Statistics)
     coverage: Coverage = field(default_factory=Coverage)
     reached: list[str] = field(default_factory=list)  # files not checked where findings may lie

@@ -201,6 +201,8 @@ def _copied(frame: Frame, value: Value, memo: dict[int, Value] | None) -> Value:
     if type(value) is Tensor:
         tensor = run.current(value).copy()
         tensor.is_registered, tensor.origin = value.is_registered, value.origin
+        if watcher := run.evaluator.watcher:
+            watcher.note_copy(value, tensor)
         return tensor
     if type(value) is tuple:
         return tuple(map(inner, value))

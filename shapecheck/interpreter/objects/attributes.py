@@ -225,8 +225,8 @@ def store(frame: Frame, owner: Value, name: str, value: Value) -> None:
         run.evaluator.set_member(frame, owner, name, value)
     elif isinstance(owner, Unknown):
         unproven.note_changed(run, owner)
-        if name == "requires_grad" and value is not True:
-            run.placing.lose_gradients()
+        if name == "requires_grad":
+            tensor_calls.switch_gradient(frame, owner, value)
 
 
 def plain_store(frame: Frame, instance: Instance, name: str, value: Value) -> None:

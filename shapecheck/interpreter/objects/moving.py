@@ -79,6 +79,8 @@ def note_unfollowed(frame: Frame, callee: Value, name: str, given: tuple[Value, 
     path = callee.path if type(callee) is External else ""
     if name in _FREEZING or name in _ENTERING:
         run.placing.lose_gradients()
+    if name in _FREEZING and (watcher := run.evaluator.watcher):
+        watcher.note_switch(callee, Unknown())
     if name in _ENTERING:
         run.placing.set_default_device(ANY_DEVICE)
     if name in _MOVING and _may_be_a_layers(callee):

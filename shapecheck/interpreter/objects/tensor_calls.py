@@ -74,8 +74,8 @@ def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
 
 
 def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> None:
-    if name == "requires_grad" and value is not True:
-        frame.run.placing.lose_gradients()
+    if name == "requires_grad":
+        switch_gradient(frame, tensor, value)
     if name in ("data", "shape", "dtype"):
         value = lower(frame, value)
         is_tensor = name == "data" and type(value) is Tensor
@@ -87,6 +87,13 @@ def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> No
             old = frame.run.current(tensor)
             frame.run.tensors.stand_ins[tensor](frame, old, replacement)
         frame.run.heap.write(frame.run.tensors.replaced, tensor, replacement)
+
+
+def switch_gradient(frame: Frame, target: Value, requires_grad: Value) -> None:
+    if requires_grad is not True:
+        frame.run.placing.lose_gradients()
+    if watcher := frame.run.evaluator.watcher:
+        watcher.note_switch(target, requires_grad)
 
 
 def constant(rules: Sequence[Rule]) -> Value:
@@ -136,11 +143,15 @@ def apply(
     for value in outcome.proven:
         run.heap.write(run.narrowed, value, tensor_behind(value))
     if outcome.changed or rules[0].form is Form.IN_PLACE or name.endswith("__setitem__"):
+        if watcher := run.evaluator.watcher:
+            watcher.note_operation(name, args, kwargs, None)
         return _after_writing(frame, name, outcome, [*args, *kwargs.values()])
     short = name.rpartition(".")[2]
     if short in pooled.STARTING or (operands and operands[0].pool):
         outcome.result = pooled.carry(short, values, named, outcome.result)
     result = _lift(frame, name, outcome.result, operands)
+    if watcher := run.evaluator.watcher:
+        watcher.note_operation(name, args, kwargs, result)
     if not run.presumed:
         for made in result if isinstance(result, tuple) else (result,):
             if type(made) is Tensor:

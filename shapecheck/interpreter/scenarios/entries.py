@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace as with_fields
 from functools import partial
 from typing import TypeVar
@@ -42,13 +43,19 @@ T = TypeVar("T")
 
 def analyze(entry: SourceModule, loader: Loader, options: Options) -> Analysis:
     """A pure function of the entry file, the files that it consults and the options."""
-    try:
+    with own_faults_placed(entry):
         first = _Analysis(entry, loader, options, frozenset() if options.hints else HINTS)
         analysis = first.result()
         if first.used.isdisjoint(HINTS):
             return analysis
         plain = _Analysis(entry, loader, options, HINTS).result()
         return replace(plain, bindings=analysis.bindings)
+
+
+@contextmanager
+def own_faults_placed(entry: SourceModule) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         if os.environ.get("SHAPECHECK_RAISE"):
             raise

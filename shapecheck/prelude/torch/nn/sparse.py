@@ -9,11 +9,11 @@ import torch.nn.functional as F
 from .module import Module
 
 
-def _table(rows: int, columns: int, given: Any, device: Any, dtype: Any) -> Any:
+def _table(rows: int, columns: int, given: Any, frozen: bool, device: Any, dtype: Any) -> Any:
     if given is None:
         return _shapecheck.parameter(dtype, rows, columns, device=device)
     return _shapecheck.parameter(
-        given.dtype, rows, columns, device=given.device, requires_grad=False
+        given.dtype, rows, columns, device=given.device, requires_grad=not frozen
     )
 
 
@@ -36,7 +36,7 @@ class Embedding(Module):
         self.num_embeddings = num_embeddings
         self.embedding_dim = embedding_dim
         self.padding_idx = _shapecheck.padding_index(padding_idx, num_embeddings)
-        self.weight = _table(num_embeddings, embedding_dim, _weight, device, dtype)
+        self.weight = _table(num_embeddings, embedding_dim, _weight, _freeze, device, dtype)
 
     def forward(self, input: Any) -> Any:
         return F.embedding(input, self.weight)
@@ -51,7 +51,7 @@ class Embedding(Module):
         **kwargs: Any,
     ) -> Any:
         rows, columns = torch.detach(embeddings).shape
-        return cls(rows, columns, padding_idx=padding_idx, _weight=embeddings)
+        return cls(rows, columns, padding_idx=padding_idx, _weight=embeddings, _freeze=freeze)
 
 
 class EmbeddingBag(Module):
@@ -75,7 +75,7 @@ class EmbeddingBag(Module):
         self.embedding_dim = embedding_dim
         self.mode = mode
         self.include_last_offset = include_last_offset
-        self.weight = _table(num_embeddings, embedding_dim, _weight, device, dtype)
+        self.weight = _table(num_embeddings, embedding_dim, _weight, False, device, dtype)
 
     def forward(self, input: Any, offsets: Any = None, per_sample_weights: Any = None) -> Any:
         return F.embedding_bag(

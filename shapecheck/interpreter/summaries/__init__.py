@@ -1,0 +1,1 @@
+"""Listing the models that a file's runs build. Only `--summary` imports this."""
