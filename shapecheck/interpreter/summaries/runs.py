@@ -76,7 +76,8 @@ def _shown(observer: Observer) -> list[Census]:
     roots = observer.roots()
     censuses = {root: observer.models[root] or observer.census(root) for root in roots}
     shown, taken = {}, set[Value]()
-    for root in sorted(roots[::-1], key=lambda root: observer.models[root] is None):
+    called = [root for root in roots if observer.models[root] is not None]
+    for root in dict.fromkeys([*called, *reversed(roots)]):
         layers = censuses[root].layers
         is_donor = observer.models[root] is None and not taken.isdisjoint(layers)
         if layers[root].parameters != 0 and not is_donor:
