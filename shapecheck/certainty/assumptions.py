@@ -46,6 +46,7 @@ UNSET_VARIABLE = _usual("unset-variable", "an environment variable that no comma
 DEFAULTS_BESIDE_REQUIRED = _hint(
     "defaults-beside-required", "a script that needs some options keeps its other defaults"
 )
+DECLARED_TENSOR = _usual("declared-tensor", "a declared value is a tensor, not an array")
 
 # Whether a line is reached, and with what.
 BRANCH_TAKEN = _usual("branch-taken", "the branch that leads here is sometimes taken")

@@ -27,6 +27,7 @@ OVER_LIMIT = _code(3, "over-limit", "The file is too large or too deeply nested 
 INTERNAL_ERROR = _code(4, "internal-error", "shapecheck itself failed on this file.")
 UNUSED_SUPPRESSION = _code(5, "unused-suppression", "A suppression hides nothing.", False)
 UNCHECKED_RUN = _code(6, "unchecked-run", "A run was not checked as far as its loss.", False)
+UNREADABLE_DECLARATION = _code(7, "unreadable-declaration", "A declaration cannot be read.")
 
 INNER_SIZE = _code(101, "inner-size", "The sizes that a product sums over differ.")
 BATCH_SIZE = _code(102, "batch-size", "The batch axes of a product do not match.")

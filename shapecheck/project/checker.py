@@ -149,7 +149,7 @@ class Checker:
             present={path for path, kind in probed.items() if kind},
             baselines=_baselines(settings),
             sources=sources,
-            unchecked={path for path, result in results.items() if result.problems},
+            unchecked={path for path, result in results.items() if result.is_unchecked},
             alone=alone,
         )
 

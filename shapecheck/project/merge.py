@@ -38,7 +38,7 @@ def merge_findings(
     for path, result in results.items():
         if (
             result.is_whole
-            and not result.problems
+            and not result.is_unchecked
             and reports(codes.UNUSED_SUPPRESSION.number, path)
         ):
             for suppression in suppressions.in_file(path):

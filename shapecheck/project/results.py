@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from shapecheck.findings.analysis import Failure, Statistics
-from shapecheck.findings.codes import INTERNAL_ERROR
+from shapecheck.findings.codes import INTERNAL_ERROR, UNREADABLE_DECLARATION
 from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import NamedShapes, Span
 from shapecheck.findings.summary import ModelSummary
@@ -47,6 +47,11 @@ class Result(Struct):
     digests: dict[str, str] = field(default_factory=dict)
     probed: dict[str, Kind] = field(default_factory=dict)
     root: str = ""  # of the project, when it was cached
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether a problem kept the file, or a cell of it, from being checked."""
+        return any(problem.code != UNREADABLE_DECLARATION.number for problem in self.problems)
 
 
 class Run(Struct, frozen=True):

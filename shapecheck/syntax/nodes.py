@@ -288,6 +288,21 @@ class Match(Node):
     cases: list[Case]
 
 
+class Claim(Struct, array_like=True, gc=False, eq=False):
+    text: str
+    target: Expression
+    sizes: list[Expression]
+    dtype: str | None
+    library: str | None  # "torch" or "numpy", if the dtype says so
+    bound: Expression | None
+
+
+class Stated(Node):
+    """A `# shapecheck:` comment that declares shapes."""
+
+    claims: list[Claim]
+
+
 Pattern = MatchValue | MatchCapture | MatchSequence | MatchMapping | MatchClass | MatchOr
 
 Expression = (
@@ -298,7 +313,7 @@ Expression = (
 
 Statement = (
     Function | Class | Evaluate | Assign | Annotated | Augmented | Return | Raise | Assert | Delete
-    | Jump | Declare | Import | ImportFrom | If | For | While | With | Try | Match
+    | Jump | Declare | Import | ImportFrom | If | For | While | With | Try | Match | Stated
 )  # fmt: skip
 
 

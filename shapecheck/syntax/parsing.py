@@ -17,6 +17,7 @@ from shapecheck.syntax.ipython import Kernel, Python, for_broken_cell
 from shapecheck.syntax.limits import check_cells, check_limits
 from shapecheck.syntax.native import parse_natively
 from shapecheck.syntax.nodes import Handler, Tree, Try
+from shapecheck.syntax.placing import Comment, declarations_in, place
 from shapecheck.syntax.positions import locate
 from shapecheck.syntax.sharing import shared_punctuation
 from shapecheck.syntax.stand_ins import plain_nodes, unvalidated
@@ -32,12 +33,16 @@ class ParsedFile:
         self.problems: list[Problem] = []
         self._parts: list[tuple[Python, int | None, bool]] = []
         self._lowering = Lowering()
+        self._declarations: list[Comment] = []
         try:
             if notebooks.is_notebook(path):
                 self._add_cells(notebooks.cells(content))
             else:
                 self._add(Python(decode(content), 0, {}), None)
-            self.tree = self._lowering.tree()
+            tree = self._lowering.tree()
+            if self._declarations:
+                self.problems += place(tree, self._declarations, self.spans)
+            self.tree = tree
         except SourceError as error:
             self.problems = [error.problem]
         except RecursionError:
@@ -67,6 +72,7 @@ class ParsedFile:
         if module is None:
             _lower(self._lowering, parse(python.code), may_fail)
         self._parts.append((python, cell, may_fail))
+        self._declarations += declarations_in(python, cell)
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -79,7 +85,7 @@ class ParsedFile:
             _lower(lowering, module, may_fail)
             for span in locate(module, lowering.origins[first:], cell, python.margin, python.code):
                 spans.append(_shifted(span, python.shifts) if python.shifts else span)
-        return spans
+        return spans + [comment.span for comment in self._declarations]
 
 
 def _lower(lowering: Lowering, module: cst.Module, may_fail: bool) -> None:

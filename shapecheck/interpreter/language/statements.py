@@ -14,6 +14,7 @@ from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language import (
     annotated,
     checks,
+    declared,
     definitions,
     expressions,
     handlers,
@@ -195,6 +196,7 @@ HANDLERS: dict[type, Callable[[Frame, Any], Value]] = {
     nodes.Jump: _jump,
     nodes.If: _if,
     nodes.Declare: lambda frame, node: variables.declare(frame, node),
+    nodes.Stated: lambda frame, node: declared.run_stated(frame, node),
     nodes.Function: lambda frame, node: definitions.define_function(frame, node),
     nodes.Class: lambda frame, node: definitions.define_class(frame, node),
     nodes.Import: lambda frame, node: importing.run_import(frame, node),

@@ -20,7 +20,7 @@ from shapecheck.interpreter.values import (
     Value,
     has_runs,
 )
-from shapecheck.interpreter.verdicts import failures
+from shapecheck.interpreter.verdicts import failures, losses
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent.origins import operator_of
 from shapecheck.syntax import nodes
@@ -85,6 +85,8 @@ def declare(frame: Frame, node: nodes.Declare) -> None:
 
 
 def assign(frame: Frame, target: nodes.Node, value: Value, statement: int | None = None) -> None:
+    if (type(value) is Tensor or isinstance(value, Unknown)) and value.loss is not None:
+        losses.note_holder(frame, target, value)
     if type(target) is nodes.Name:
         if type(value) is Poly and (symbol := value.symbol) and symbol.name is None:
             is_meaningful = target.name != "_" and not frame.module.source.is_prelude
@@ -121,7 +123,8 @@ def unpack(frame: Frame, targets: list[nodes.Expression], value: Value) -> Items
     if type(value) is TorchSize:
         value = _fit_shape(frame, value, count, star)
     elif isinstance(value, Unknown) and type(value) is not Choice and star is None:
-        return tuple(subscripts.get_item(frame, value, place) for place in range(count))
+        parts = tuple(subscripts.get_item(frame, value, place) for place in range(count))
+        return tuple(losses.taken_from(value, part) for part in parts)
     items = iteration.items_of(frame, value)
     if star is None:
         if has_runs(items):

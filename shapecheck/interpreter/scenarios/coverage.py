@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapecheck.certainty.causes import ADVICE, DECLARE, Cause, Loss
 from shapecheck.findings.coverage import Lost, RunRecord
+from shapecheck.interpreter.scenarios.advice import declaration_for
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import queries
 from shapecheck.interpreter.values.sources import SourceModule
@@ -68,20 +69,9 @@ def _lost(run: Run, loss: Loss) -> Lost:
     path, node = loss.site or (run.entry.path, None)
     advice = ADVICE[loss.cause]
     if advice is DECLARE:
-        module = next((each for each in run.imports.modules if each.path == path), run.entry)
-        names = _names_bound_at(module, node) or ["x"]
-        advice += ", ".join(f"{name} (SIZES) DTYPE" for name in names)
+        advice = declaration_for(run, loss)
     if loss.cause is Cause.UNREAD_FILE and loss is run.progress.stopped_by:
         advice = "Mend that file."
     if loss.cause is Cause.REFUSED_COMMAND and run.command is None:
         advice = ADVICE[Cause.UNKNOWN_OPTION]
     return Lost(path=path, node=node, cause=loss.cause, detail=loss.detail, advice=advice)
-
-
-def _names_bound_at(module: SourceModule, node: int | None) -> list[str]:
-    for statement in queries.walk(module.tree.body):
-        if isinstance(statement, nodes.Assign | nodes.For):
-            source = statement.value if isinstance(statement, nodes.Assign) else statement.iterable
-            if any(part.id == node for part in queries.walk(source)):
-                return queries.bound_names(statement)
-    return []

@@ -87,6 +87,8 @@ def targets_of(statement: Any) -> list[nodes.Node]:
     kind = type(statement)
     if kind is nodes.Assign or kind is nodes.Delete:
         return _flattened(statement.targets)
+    if kind is nodes.Stated:
+        return [claim.target for claim in statement.claims]
     if kind in (nodes.Augmented, nodes.For) or (kind is nodes.Annotated and statement.value):
         return _flattened([statement.target])
     return (

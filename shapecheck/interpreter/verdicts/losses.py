@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.progress import Holder
 from shapecheck.interpreter.values import ListValue, Value
 from shapecheck.interpreter.values.naming import MAX_NAME_LENGTH, source_text
 from shapecheck.syntax import nodes
@@ -14,6 +15,7 @@ from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
 
 MAX_DEPTH = 2
+MAX_HOLDERS = 32
 MAX_ITEMS_SEARCHED = 8
 
 
@@ -55,6 +57,26 @@ def explain(frame: Frame, result: Unknown, sources: Iterable[Value], node: nodes
             text = source_text(visible.node)[:MAX_NAME_LENGTH]
             result.loss.detail = f"what `{text}` gives is not known"
     _placed(frame, result.loss)
+
+
+def taken_from(whole: Value, part: Value) -> Value:
+    """A part of an unknown value is unknown for the same reason."""
+    if isinstance(whole, Unknown) and isinstance(part, Unknown) and part.loss is None:
+        part.loss = whole.loss
+    return part
+
+
+def note_holder(frame: Frame, target: nodes.Node, value: Tensor | Unknown) -> None:
+    """Remember where a declaration could stand."""
+    run, source = frame.run, frame.module.source
+    if run.presumed or source.is_prelude or value.loss is None or value.loss.site is None:
+        return
+    holders = run.progress.holders.setdefault(value.loss.site, {})
+    is_new = len(holders) < MAX_HOLDERS and target not in holders
+    if is_new and isinstance(target, nodes.Name | nodes.Attribute) and run.loader.is_own(source):
+        function = frame.function.node if frame.function else None
+        dims = value.dims if isinstance(value, Tensor) else ()
+        holders[target] = Holder(source, function, target, value, dims)
 
 
 def _placed(frame: Frame, loss: Loss) -> Loss:
