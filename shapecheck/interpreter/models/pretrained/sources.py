@@ -30,7 +30,7 @@ def _path_of(frame: Frame, dotted: Value) -> str | None:
     if not all(map(str.isidentifier, parts)):
         return None
     package = frame.run.loader.absolute(parts[0], frame.run.entry)
-    return package and os.path.join(os.path.dirname(package.path), *parts[1:])
+    return os.path.join(os.path.dirname(package.path), *parts[1:]) if package else None
 
 
 def _head(stream: BinaryIO) -> bytes:
