@@ -11,6 +11,7 @@ import torch
 from shapecheck.executor.calls import Call, Operand
 from shapecheck.executor.catalog import samplers_of
 from shapecheck.executor.comparison import compare
+from shapecheck.executor.devices import placement_problem
 from shapecheck.executor.draw import DTYPES, Draw
 from shapecheck.executor.projects import compare_imports
 from shapecheck.executor.real import Execution, as_source, execute, exists, spelt_for
@@ -21,6 +22,7 @@ IMPORTS = "imports"  # the name under which generated projects are compared with
 DISGUISES = 2
 DISGUISES_WHILE_SHRINKING = 12
 SHRINKING_STEPS = 150
+SAMPLES_PER_PLACEMENT = 25  # fake tensors are slow
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def verify(
     else:
         for number in numbers:
             announce(number)
-            _Trial(tally, settings.device, f"{settings.seed} {name} {number}").run()
+            is_placed = settings.device != "cpu" or (number + 1) % SAMPLES_PER_PLACEMENT == 0
+            _Trial(tally, settings.device, f"{settings.seed} {name} {number}", is_placed).run()
     return tally
 
 
@@ -88,6 +91,7 @@ class _Trial:
     tally: Tally
     device: str
     seed: str
+    is_placed: bool  # whether devices and gradients are compared too
 
     def run(self) -> None:
         name = self.tally.name
@@ -100,14 +104,24 @@ class _Trial:
         if call is None:
             return
         self.tally.samples += 1
-        result = self._attempt(call).result
+        execution = self._attempt(call)
+        result = execution.result
         self._attempt(perturbed(call, draw))
+        if self.is_placed and execution.error is None:
+            self._place(call)
         rules = all_rules().get(name) if name.startswith("torch.") else None
         if rules and rules[0].out and isinstance(result, torch.Tensor) and draw.chance(0.3):
             shape = draw.one_of((0,), tuple(result.shape))
             dtype = str(result.dtype).removeprefix("torch.") if draw.chance(0.7) else DTYPES
             out: Operand = draw.tensor(shape, dtype, contiguous=True)
             self._attempt(Call(call.args, {**call.kwargs, "out": out}))
+
+    def _place(self, call: Call) -> None:
+        name = self.tally.name
+        problem = placement_problem(name, call, Draw(f"{self.seed} placed", name), self.device)
+        if problem is not None:
+            self.tally.disagreements += 1
+            self.tally.reports.setdefault(_kind(problem), f"{problem}\n\n{as_source(name, call)}")
 
     def _attempt(self, call: Call) -> Execution:
         tally = self.tally

@@ -66,8 +66,8 @@ _FAMILIES = {
     "conversions elementwise.unary flips nn.activations nn.padding nn.pooling": _UNARY,
     "nn.rearranging nn.resampling reductions.scans reductions.totals repeats splitting": _UNARY,
     "views.ordering views.parts views.reshaping views.unit_axes": _UNARY,
-    "diagonals einops.transforms elementwise.complex_numbers fourier indexing.elements": _FIRST,
-    "indexing.slices linalg.functions reductions.counting reductions.extremes": _FIRST,
+    "diagonals einops.transforms elementwise.complex_numbers fourier": _FIRST,
+    "linalg.functions reductions.counting reductions.extremes": _FIRST,
     "reductions.sorting views.copies": _FIRST,
     "creation.filled creation.ranges creation.sampling": _FACTORY,
     "images": Habit(destinations.loaded),
@@ -97,7 +97,7 @@ _EXCEPTIONS = {
     "F.layer_norm F.group_norm _shapecheck.batch_norm": Habit(mixing.together, _from_first),
     "F.normalize": _UNARY,
     "F.grid_sample index_select torch.cdist": Habit(mixing.together),
-    "torch.nn.utils.rnn.pad_sequence equal torch.isin block_diag dist": _LENIENT,
+    "torch.nn.utils.rnn.pad_sequence equal torch.isin block_diag dist torch.fill": _LENIENT,
     "repeat_interleave torch.searchsorted torch.bucketize F.triplet_margin_with_distance_loss": (
         _LENIENT
     ),

@@ -54,17 +54,13 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
         return ANY_DEVICE if ANY_DEVICE in devices else next(named)
     gpu, moved = next((pair for pair in on_gpu if pair[0] is not CALLERS), on_gpu[0])
     for device, operand in zip(devices, operands, strict=True):
-        if not refuses and (device.kind is None or (device.kind == "cpu" and _rank(operand) != 0)):
+        if not refuses and not is_accelerator(device):
             return ANY_DEVICE
         if device.kind == "cpu" and _has_elements(operand, takes_scalars):
             if _clash(device, gpu):
                 raise _left_behind(operand, moved)
             return ANY_DEVICE
     return gpu
-
-
-def _rank(operand: Operand) -> int | None:
-    return operand.rank if isinstance(operand, Tensor) else None
 
 
 def _has_elements(operand: Operand, takes_scalars: bool) -> bool:

@@ -42,7 +42,7 @@ def dropped_result():
 
 
 def model_left_behind():
-    nn.Conv2d(3, 4, 1)(torch.ones(1, 3, 8, 8).to(device))  # error: SHP604
+    nn.Linear(4, 2)(torch.ones(3, 4).to(device))  # error: SHP604
 
 
 def targets_left_behind():

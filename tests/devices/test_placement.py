@@ -1,0 +1,62 @@
+import pytest
+
+from shapecheck import check_source
+from shapecheck.executor import devices
+from shapecheck.executor.calls import Operand, call
+from shapecheck.executor.draw import Draw
+from shapecheck.rules import placement
+from shapecheck.rules.placement import destinations, habits, mixing
+
+MATRIX, SCALAR = Operand((2, 2)), Operand(())
+CALLS = {
+    "torch.add": call(MATRIX, SCALAR),
+    "torch.mm": call(MATRIX, MATRIX),
+    "torch.cat": call([MATRIX, MATRIX]),
+    "torch.zeros_like": call(MATRIX),
+    "Tensor.type_as": call(MATRIX, MATRIX),
+    "Tensor.expand_as": call(MATRIX, MATRIX),
+}
+
+
+def problems(name):
+    draws = (Draw(str(seed), name) for seed in range(12))
+    return {devices.placement_problem(name, CALLS[name], draw, "cpu") for draw in draws} - {None}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_the_rules_agree_with_fake_tensors(name):
+    assert problems(name) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "habit", "complaint"),
+    [
+        ("Tensor.expand_as", habits.Habit(mixing.together), "false alarm"),
+        ("Tensor.type_as", habits.Habit(destinations.of_first), "wrong device"),
+        ("torch.zeros_like", habits.Habit(destinations.of_first, bool), "wrong gradient"),
+    ],
+)
+def test_a_wrong_rule_is_noticed(monkeypatch, name, habit, complaint):
+    monkeypatch.setattr(placement, "habit_of", lambda rule: habit)
+    assert any(complaint in problem for problem in problems(name))
+
+
+@pytest.mark.parametrize(
+    ("model", "batch", "codes"),
+    [
+        ("layer.cuda()", "x", ["SHP604"]),
+        ("layer.cuda()", "x.cuda()", []),
+        ("nn.DataParallel(layer.cuda())", "x", []),
+    ],
+)
+def test_a_loader_gives_batches_on_the_cpu(model, batch, codes):
+    source = f"""
+import torch
+from torch import nn
+from torch.utils.data import DataLoader, TensorDataset
+layer = nn.Linear(4, 2)
+model = {model}
+for (x,) in DataLoader(TensorDataset(torch.ones(6, 4)), batch_size=2):
+    model({batch})
+"""
+    assert [finding.code for finding in check_source(source)] == codes
