@@ -22,7 +22,7 @@ IMPORTS = "imports"  # the name under which generated projects are compared with
 DISGUISES = 2
 DISGUISES_WHILE_SHRINKING = 12
 SHRINKING_STEPS = 150
-SAMPLES_PER_PLACEMENT = 25  # fake tensors are slow
+SAMPLES_PER_PLACEMENT = 50  # fake tensors are slow
 
 
 @dataclass(frozen=True)

@@ -225,8 +225,10 @@ class DataParallel(Module):
         self._send_to = self._place(module, args[0] if args else kwargs.get("device_ids"))
 
     def _place(self, module: Any, device_ids: Any) -> Any:
-        """With one GPU, the wrapper moves the module there."""
-        _shapecheck.move(module, "cuda")
+        """The wrapper moves a module off the CPU, but only on a machine with just one GPU."""
+        is_there = _shapecheck.some_parameter(module).is_cuda
+        if not (_shapecheck.is_known(is_there) and is_there):
+            _shapecheck.lose_places(module)
         return "cuda"
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
