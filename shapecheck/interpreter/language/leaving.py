@@ -28,6 +28,7 @@ from shapecheck.tensors.unknowns import Unknown
 
 MAX_EARLY_EXITS = 8
 MAX_LAYERS = 128
+LEAST_ROLLOUT = 32
 
 Loop = nodes.For | nodes.While
 Write = tuple[Cells, Any, Value]
@@ -54,11 +55,19 @@ class Unrolling:
         """Whether its rounds are epochs or training steps, of which the first shows enough."""
         return self.is_training() and not rounds.slices(self.frame.module.source, self.node)
 
+    def _is_rollout(self) -> bool:
+        frame, source = self.frame, self.frame.module.source
+        if self.count is None or self.count <= LEAST_ROLLOUT or rounds.slices(source, self.node):
+            return False
+        return self.node in rounds.within_training(source, frame.function and frame.function.node)
+
     def is_enough(self, item: Value) -> bool:
         frame, budget, count = self.frame, self.frame.run.budget, self.count
         if sum(len(junction.arrivals) for junction in frame.junctions) > MAX_EARLY_EXITS:
             return True
         spent, unearned = self.left - budget.left, self.steps - budget.steps
+        if spent > budgets.STEPS_TO_UNROLL_IN_TRAINING and type(item) is int and self._is_rollout():
+            return True
         if spent <= budgets.STEPS_TO_UNROLL:
             return False
         is_long = count is not None and count > MAX_LAYERS

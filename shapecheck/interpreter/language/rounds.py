@@ -43,6 +43,18 @@ def optimizes(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
     return takes_step(loop.body)
 
 
+@queries.kept
+def within_training(source: SourceModule, scope: object) -> set[nodes.Statement]:
+    """The statements of a function, or of the top level, that lie in a training loop."""
+    body = scope.body if isinstance(scope, nodes.Function) else source.tree.body
+    return {
+        inner
+        for loop in queries.statements_in(body)
+        if isinstance(loop, nodes.For | nodes.While) and optimizes(source, loop)
+        for inner in queries.statements_in(loop.body)
+    }
+
+
 def takes_step(block: list[nodes.Statement]) -> bool:
     calls = (s.value for s in queries.statements_in(block) if type(s) is nodes.Evaluate)
     return not _OPTIMIZING.isdisjoint(map(queries.last_name, calls))

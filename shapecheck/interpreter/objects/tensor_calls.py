@@ -173,9 +173,8 @@ def _keep_books(
         is_checked = True
         run.verdicts.hazards += run.presumed
     if type(outcome.result) is Tensor and outcome.result.known_tail:
-        run.budget.earn(
-            budgets.STEPS_EARNED if run.exploration.has_begun else budgets.STEPS_EARNED_BY_A_SCRIPT
-        )
+        is_script = is_checked and not run.exploration.has_begun
+        run.budget.earn(budgets.STEPS_EARNED_BY_A_SCRIPT if is_script else budgets.STEPS_EARNED)
     if run.warnings:
         failures.report_warnings(frame, call)
     elif site is not None and operands:
