@@ -222,15 +222,12 @@ class DataParallel(Module):
 
     def __init__(self, module: Any, *args: Any, **kwargs: Any) -> None:
         self.module = module
-        self._send_to = self._place(module, args[0] if args else kwargs.get("device_ids"))
-
-    def _place(self, module: Any, device_ids: Any) -> Any:
-        """The wrapper moves a module off the CPU, but only on a machine with just one GPU."""
+        # The wrapper moves a module off the CPU, but only on a machine with just one GPU.
         is_there = _shapecheck.some_parameter(module).is_cuda
         if not (_shapecheck.is_known(is_there) and is_there):
             _shapecheck.lose_places(module)
-        return "cuda"
 
     def forward(self, *args: Any, **kwargs: Any) -> Any:
-        args, kwargs = _shapecheck.map_tensors((args, kwargs), lambda x: x.to(device=self._send_to))
+        device = _shapecheck.some_parameter(self).device
+        args, kwargs = _shapecheck.map_tensors((args, kwargs), lambda x: x.to(device=device))
         return self.module(*args, **kwargs)

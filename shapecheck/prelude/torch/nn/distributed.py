@@ -3,15 +3,10 @@
 from contextlib import nullcontext
 from typing import Any
 
-import _shapecheck
-
 from .containers import DataParallel
 
 
 class DistributedDataParallel(DataParallel):
-    def _place(self, module: Any, device_ids: Any) -> Any:
-        return "cuda" if isinstance(device_ids, list) and device_ids else _shapecheck.unknown()
-
     def no_sync(self) -> Any:
         return nullcontext()
 
