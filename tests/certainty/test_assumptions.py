@@ -10,6 +10,7 @@ from shapecheck.certainty.assumptions import ASSUMPTIONS, HINTS
 from shapecheck.interpreter.scenarios import entries
 from shapecheck.interpreter.values.sources import Options
 from shapecheck.project.snippets import snippet
+from shapecheck.reporting.assumptions import with_current_table
 
 FOLDER = Path(__file__).parents[1] / "assumptions"
 USUAL = [name for name, assumption in ASSUMPTIONS.items() if assumption not in HINTS]
@@ -43,3 +44,9 @@ def test_a_hint_gives_shapes_and_no_finding(name):
     )
     assert hinted.bindings != plain.bindings
     assert hinted.failures == plain.failures == []
+
+
+def test_the_manual_lists_them_all():
+    page = (FOLDER.parents[1] / "docs" / "findings.md").read_text(encoding="utf-8")
+    assert all(f"| `{name}` |" in page for name in ASSUMPTIONS)
+    assert page == with_current_table(page), "run: python -m shapecheck.reporting.assumptions PAGE"
