@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from shapecheck.certainty.causes import Cause
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Place, Severity, Site, Statistics
 from shapecheck.findings.codes import CODES
@@ -34,7 +35,9 @@ def merge_findings(
         if not suppressions.hide(finding.code, path, _span_of(finding))
     ]
     findings += _of_failures(results, suppressions)
-    findings += _of_unchecked_runs(merge_coverage(results, unfollowed), suppressions)
+    findings += _of_unchecked_runs(
+        merge_coverage(results, unfollowed), suppressions, bool(findings)
+    )
     for path, result in results.items():
         if (
             result.is_whole
@@ -150,10 +153,13 @@ def _note_at(place: Place, message: str) -> Note:
     return Note(**_fields(place.path, span), message=message)
 
 
-def _of_unchecked_runs(coverage: Coverage, suppressions: Suppressions) -> Iterable[Finding]:
+def _of_unchecked_runs(
+    coverage: Coverage, suppressions: Suppressions, has_failures: bool
+) -> Iterable[Finding]:
     found: dict[object, Finding] = {}
     for run in coverage.runs:
-        for lost in run.lost[:1]:
+        is_reported = any(lost.cause == Cause.FAILURE for lost in run.lost) and has_failures
+        for lost in () if is_reported else run.lost[:1]:
             span = Span(lost.cell, lost.line, lost.column, lost.line, lost.column + 1)
             which = f"`{run.command}`" if run.command else "the run"
             message = f"{which} is not checked as far as its loss, as {lost.detail}"

@@ -6,6 +6,7 @@ import pytest
 import shapecheck
 
 BUG = "import torch\nx = torch.zeros(2, 3)\ny = x @ x\n"
+EXTENT = "Nothing here trains; 0 of 0 tensor operations checked.\n"
 MODEL = "import torch\ndef project(x):\n    return x @ torch.zeros(4, 2)\n"
 TRAIN = "import torch\nfrom model import project\nproject(torch.zeros(5, 8))\n"
 
@@ -16,9 +17,9 @@ def places(output):
 
 def test_exit_statuses_and_streams(project, command):
     project({"bug.py": BUG, "clean.py": "import torch"})
-    assert command("clean.py") == (0, "", "No findings.\n")
+    assert command("clean.py") == (0, "", f"No findings. {EXTENT}")
     status, output, errors = command("--format", "concise")
-    assert (status, output[:19], errors) == (1, "bug.py:3:5: SHP101 ", "Found 1 error.\n")
+    assert (status, output[:19], errors) == (1, "bug.py:3:5: SHP101 ", f"Found 1 error. {EXTENT}")
     assert command("--exit-zero")[:2] == (0, command()[1])
     assert command("--ignore", "inner-size")[0] == command("--exclude", "bug.py")[0] == 0
     assert "SHP101" in command("--statistics")[2]

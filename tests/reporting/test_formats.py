@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from shapecheck.findings.analysis import ShapeInfo, Statistics
+from shapecheck.findings.coverage import Coverage
 from shapecheck.findings.finding import Edit, Finding, Fix, NamedShapes, Note, Span
-from shapecheck.reporting.formats import FORMATS, render_findings, render_summary
+from shapecheck.reporting.coverage import render_summary
+from shapecheck.reporting.formats import FORMATS, render_findings
 from shapecheck.reporting.shapes import render_shapes
 from shapecheck.reporting.statistics import render_statistics
 from shapecheck.reporting.terminal import wants_color
@@ -210,7 +212,9 @@ def test_shapes_stand_beside_their_lines():
 
 def test_statistics_and_summary():
     findings = [finding(), finding(), finding(code="SHP901", name="other", severity="warning")]
-    assert render_summary(findings) == "Found 2 errors and 1 warning.\n"
+    assert render_summary(findings, Coverage(), Statistics(3, 1)) == (
+        "Found 2 errors and 1 warning. Nothing here trains; 3 of 4 tensor operations checked.\n"
+    )
     assert render_statistics(findings, Statistics(1500, 500, {"load": 1, "fused\x1b": 7})) == (
         "Findings\n"
         "        2  SHP202 view-strides\n"
