@@ -259,8 +259,9 @@ def lower(frame: Frame, value: Value, depth: int = 0) -> Any:
 
 
 def _device_behind(value: Unknown) -> Device:
-    is_read = type(value) is Derived and value.operator == "member"
-    return device_of(value.operands[0]) if is_read and value.operands[1] == "device" else ANY_DEVICE
+    if type(value) is Derived and value.operator == "member" and value.operands[1] == "device":
+        return device_of(value.operands[0])
+    return ANY_DEVICE
 
 
 def is_device(value: Value) -> bool:
