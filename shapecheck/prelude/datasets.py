@@ -134,7 +134,7 @@ class Dataset:
 
 
 def load_dataset(*args: Any, split: Any = None, **kwargs: Any) -> Any:
-    if split is not None and isinstance(split, str) is not True:
+    if split is not None and not _shapecheck.surely(isinstance(split, str)):
         return _unread()
     dataset = Dataset()
     dataset._has_splits = split is None

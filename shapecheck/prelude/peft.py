@@ -38,7 +38,7 @@ class PeftModel(torch.nn.Module):
 
 
 def get_peft_model(model: Any, peft_config: Any, *args: Any, **kwargs: Any) -> Any:
-    if isinstance(peft_config, LoraConfig) is True and peft_config._keeps_shapes:
+    if _shapecheck.surely(isinstance(peft_config, LoraConfig)) and peft_config._keeps_shapes:
         return PeftModel(model) if _shapecheck.is_known(model) else model
     _shapecheck.forget(model)
     return _shapecheck.lost("unknown-model", "this kind of adapter is not followed")

@@ -1,10 +1,12 @@
 """Pretrained models, against the real library and the real configs."""
 
+import subprocess
+import sys
+
 import known_models
 import pytest
 from harness import problems
 
-from shapecheck import Settings, check_paths
 from shapecheck.interpreter.models.pretrained import hub
 
 PROGRAM = """
@@ -59,8 +61,9 @@ def test_a_config_is_found_in_the_cache(tmp_path, monkeypatch):
         "    config = transformers.AutoConfig.from_pretrained(name)\n"
         "    torch.nn.Linear(3, 1)(torch.ones(config.hidden_size))\n"
     )
-    [finding] = check_paths([tmp_path / "main.py"], Settings(cache=False))
-    assert "768" in finding.message
+    # A new process, since workers that are already there have the old environment.
+    script = "import shapecheck; print(*(f.message for f in shapecheck.check_paths(['main.py'])))"
+    assert "768" in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
 
 
 def test_the_table_is_what_the_hub_has():

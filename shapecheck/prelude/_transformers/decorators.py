@@ -60,7 +60,7 @@ def capture_outputs(function: Any = None, **options: Any) -> Any:
             last = getattr(output, "last_hidden_state", None)
             is_followed = bool(states) and last is not None and last.shape == states[-1].shape
             output["hidden_states"] = (
-                tuple(states) if is_followed is True else _shapecheck.unknown()
+                tuple(states) if _shapecheck.surely(is_followed) else _shapecheck.unknown()
             )
         if _wants(self, "attentions", kwargs):
             output["attentions"] = _shapecheck.unknown()

@@ -54,7 +54,11 @@ class ImageProcessor:
             size = self.crop_size
         if size is None or args or kw or return_tensors != "pt":
             return _shapecheck.lost("unfollowed-call", "this preprocessing is not followed")
-        rows = len(images) if isinstance(images, list) is True else _shapecheck.unknown_size()
+        rows = (
+            len(images)
+            if _shapecheck.surely(isinstance(images, list))
+            else _shapecheck.unknown_size()
+        )
         channels = _shapecheck.unknown_size()
         return BatchEncoding(
             {"pixel_values": torch.empty(rows, channels, size["height"], size["width"])}

@@ -113,12 +113,14 @@ class Tokenizer:
 
     def _rows(self, text: Any, options: Any) -> Any:
         """None for one text, False if it is not known whether there are several."""
-        if isinstance(text, str) is True:
+        if _shapecheck.surely(isinstance(text, str)):
             return None
-        if isinstance(text, (list, tuple)) is True and not options.get("is_split_into_words"):
+        if _shapecheck.surely(isinstance(text, (list, tuple))) and not options.get(
+            "is_split_into_words"
+        ):
             return len(text)
         is_item = _shapecheck.is_called_from("__getitem__", "_map_row")
-        if _shapecheck.is_called_from("_map_batch") and isinstance(text, list) is True:
+        if _shapecheck.is_called_from("_map_batch") and _shapecheck.surely(isinstance(text, list)):
             return len(text)
         return None if is_item and _shapecheck.assume("one-text") else False
 
@@ -131,11 +133,14 @@ class Tokenizer:
             if truncation or _shapecheck.assume("texts-fit"):
                 return self.model_max_length if limit is None else limit
         elif limit is None and not truncation and self._is(*_SPLIT_AT_SPACES):
-            return _shapecheck.token_count(tuple(text) if isinstance(text, list) else (text,))
+            is_list = _shapecheck.surely(isinstance(text, list))
+            return _shapecheck.token_count(tuple(text) if is_list else (text,))
         return _shapecheck.unknown_size()
 
     def _greatest_id(self, options: Any) -> Any:
-        is_added = isinstance(self.pad_token, str) is True and self.pad_token in self._new_ids
+        is_added = (
+            _shapecheck.surely(isinstance(self.pad_token, str)) and self.pad_token in self._new_ids
+        )
         if is_added and options.get("padding") and _shapecheck.assume("padding-occurs"):
             return self._new_ids[self.pad_token]
         return None
@@ -191,14 +196,17 @@ class Tokenizer:
 
 def _field(rows: Any, length: Any, kind: Any, greatest: Any = None) -> Any:
     if kind is None:
-        if rows is False:
+        if _shapecheck.surely(rows is False):
             return _shapecheck.lost("unknown-value", "a tokenizer may get one text or several")
-        if rows is None:
+        if _shapecheck.surely(rows is None):
             return _shapecheck.token_list(length)
         is_few = _shapecheck.is_known(rows) and rows <= MAX_ROWS
         places = range(rows) if is_few else _shapecheck.several()
         return [_shapecheck.token_list(length) for _ in places]
-    rows = 1 if rows is None else _shapecheck.unknown_size() if rows is False else rows
+    if _shapecheck.surely(rows is False):
+        rows = _shapecheck.unknown_size()
+    elif _shapecheck.surely(rows is None):
+        rows = 1
     ids = _shapecheck.token_tensor((rows, length), greatest)
     return ids if kind == "pt" else ids.numpy() if kind == "np" else _shapecheck.unknown()
 
