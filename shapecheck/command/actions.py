@@ -149,7 +149,8 @@ class _Command:
 
         report = self.check(Shapes.IMPORTED if self.arguments.include_imports else Shapes.ASSIGNED)
         lines, color = report.sources.lines, wants_color(sys.stdout)
-        sys.stdout.write(render_shapes(report.shapes, self.arguments.format, lines, color))
+        whole = {*map(absolute, self.files), *(run.path for run in report.coverage.runs)}
+        sys.stdout.write(render_shapes(report.shapes, self.arguments.format, lines, color, whole))
         return self.finish_aside(report)
 
     def summary(self) -> int:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from shapecheck.findings.coverage import Coverage
+from shapecheck.findings.coverage import Coverage, Lost
 from shapecheck.findings.summary import ModelSummary
 
 GUESSED = "?"  # after a `rename`: the call would then run, but may not do what was meant
@@ -58,6 +58,9 @@ class Binding(Struct, frozen=True):
     site: Site  # the Name or Parameter node
     statement: int | None  # the statement that binds it; None for a read or a parameter
     shapes: tuple[ShapeInfo, ...]
+    is_real: bool = True  # or else it is from a call with symbolic arguments
+    function: int | None = None  # the one around it
+    lost: Lost | None = None  # why a shape is not known
 
 
 class Statistics(Struct):

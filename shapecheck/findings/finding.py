@@ -9,6 +9,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from shapecheck.findings.analysis import Severity, ShapeInfo
+from shapecheck.findings.coverage import Lost
 
 
 class Span(Struct, frozen=True, array_like=True, order=True):
@@ -84,3 +85,7 @@ class NamedShapes(Struct, frozen=True, kw_only=True):
     span: Span  # of the name itself
     assigned: bool = True  # False for a parameter or a read
     cell: int | None = None
+    last_line: int = 0  # of the statement
+    is_real: bool = True  # or else it is from a call with symbolic arguments
+    function: int | None = None  # the node of the one around it
+    lost: Lost | None = None  # why a shape is not known

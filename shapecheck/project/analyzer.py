@@ -91,6 +91,7 @@ class Analyzer:
             read_data=self.task.read_data,
             thorough=self.task.thorough,
             hints=shapes in (Shapes.ASSIGNED, Shapes.IMPORTED),
+            explain_shapes=shapes in (Shapes.ASSIGNED, Shapes.IMPORTED),
             record_shapes=shapes not in (Shapes.NONE, Shapes.MODELS),
             record_imports=shapes is Shapes.IMPORTED,
             record_reads=shapes is Shapes.ALL,
@@ -139,6 +140,10 @@ class Analyzer:
             span=span,
             assigned=binding.statement is not None,
             cell=span.cell,
+            last_line=statement.end_line,
+            is_real=binding.is_real,
+            function=binding.function,
+            lost=binding.lost and self._on_line(binding.lost),
         )
 
     def _internal_problem(self, error: InternalError) -> Problem:

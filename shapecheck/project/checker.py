@@ -139,7 +139,7 @@ class Checker:
         settings |= {each.path: configuration.of_file(each.path) for each in findings}
         return Report(
             findings=findings,
-            shapes=merge_shapes(results),
+            shapes=merge_shapes(results, with_imports=shapes is Shapes.IMPORTED),
             models=[model for path in sorted(results) for model in results[path].models],
             statistics=merge_statistics(results),
             coverage=merge_coverage(results, unfollowed),

@@ -49,13 +49,18 @@ def merge_findings(
     return sorted((each for each in findings if reports(each.code, each.path)), key=_place)
 
 
-def merge_shapes(results: Mapping[str, Result]) -> list[NamedShapes]:
-    merged: dict[tuple[str, Span, bool], NamedShapes] = {}
-    for path in sorted(results):
-        for named in results[path].shapes:
-            key = (named.path, named.span, named.assigned)
-            shapes = (*merged.get(key, named).shapes, *named.shapes)
-            merged[key] = replace(named, shapes=tuple(dict.fromkeys(shapes)))
+def merge_shapes(results: Mapping[str, Result], with_imports: bool) -> list[NamedShapes]:
+    """A function that some run enters has only the shapes of runs."""
+    found = [named for path in sorted(results) for named in results[path].shapes]
+    run = {(named.path, named.function) for named in found if named.is_real and named.function}
+    merged: dict[tuple[str, Span, str, bool], NamedShapes] = {}
+    for named in found:
+        is_mixed_in = not named.is_real and (named.path, named.function) in run
+        if (with_imports or named.path in results) and not is_mixed_in:
+            key = (named.path, named.span, named.name, named.assigned)
+            first = merged.get(key, named)
+            shapes = tuple(dict.fromkeys((*first.shapes, *named.shapes)))
+            merged[key] = replace(named, shapes=shapes, lost=first.lost or named.lost)
     return sorted(merged.values(), key=lambda n: (n.path, n.cell or 0, n.line, n.span, n.assigned))
 
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from shapecheck.findings.coverage import Lost, RunRecord
 from shapecheck.findings.summary import Layer, ModelSummary, Output
-from shapecheck.reporting.records import Record, file_fields, json_array
-from shapecheck.reporting.shapes import alternatives, shown_sizes
+from shapecheck.reporting.records import Record, json_array
+from shapecheck.reporting.shapes import alternatives, lost_fields, shown_sizes
 from shapecheck.reporting.terminal import BOLD, RED, paint, printable, width
 from shapecheck.reporting.wording import joined, shown_file, shown_path
 
@@ -187,8 +187,8 @@ def _record(model: ModelSummary) -> Record:
         "model": whole.type,
         **_measures(whole),
         "bytes": model.size,
-        "failure": model.failure and _placed(model.failure),
-        "lost": model.lost and {**_placed(model.lost), "cause": model.lost.cause},
+        "failure": model.failure and lost_fields(model.failure),
+        "lost": model.lost and lost_fields(model.lost),
         "layers": [
             {"name": layer.name, "type": layer.type, **_measures(layer)}
             | ({} if layer.shares is None else {"shares": layer.shares})
@@ -206,7 +206,3 @@ def _measures(layer: Layer) -> Record:
         | ({} if is_plain else {"outputs": layer.outputs})
         | ({"fails": True} if layer.fails else {})
     )
-
-
-def _placed(lost: Lost) -> Record:
-    return {**file_fields(lost.path, lost.cell), "line": lost.line, "message": lost.detail}

@@ -193,14 +193,13 @@ def test_shapes_stand_beside_their_lines():
         named("x", 1, ShapeInfo(None, None, None, tail=(8,)), ShapeInfo((None,), "int64", True)),
         named("y", 2, ShapeInfo(("n", 2), "float32", False, (1, "n"))),
     ]
-    assert render_shapes(shapes, "full", lambda *_: MODEL, False) == (
+    assert render_shapes(shapes, "full", lambda *_: MODEL, False, [shapes[0].path]) == (
         "model.py\n"
-        "1 | def merge(x):  # x: (..., 8)\n"
-        "  |                # or (?,) int64\n"
+        "1 | def merge(x):  # x: (..., 8) | (?,) int64\n"
         "2 |     y = x.t()  # y: (n, 2) float32 strides (1, n)\n"
         "3 |     return y.view(-1)\n"
     )
-    assert json.loads(render_shapes(shapes, "json", lambda *_: MODEL, False))[1] == {
+    assert json.loads(render_shapes(shapes, "json", lambda *_: MODEL, False, ()))[1] == {
         "path": "model.py",
         "line": 2,
         "name": "y",

@@ -114,6 +114,12 @@ def _return(frame: Frame, node: nodes.Return) -> Value:
     value = node.value and expressions.evaluate(frame, node.value)
     if frame.names is not None:
         value = annotated.check_return(frame, node, value)
+    if (
+        frame.run.recorder.options.explain_shapes
+        and frame.function
+        and frame.function.node.name != "<lambda>"
+    ):
+        variables.record_result(frame, node.id, value)
     if frame.function is not None:
         frame.junctions[0].arrive(value)
     return DEAD

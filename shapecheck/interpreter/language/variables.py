@@ -112,8 +112,20 @@ def assign(frame: Frame, target: nodes.Node, value: Value, statement: int | None
 def record(frame: Frame, name: str, node: int, statement: int | None, value: Value) -> None:
     run = frame.run
     value = settle(run, value)
-    if type(value) is Tensor and not run.heap.timeless:
-        run.recorder.shape(frame.module.source, name, node, statement, run.current(value))
+    if run.heap.timeless:
+        return
+    if type(value) is Tensor:
+        run.recorder.shape(frame, name, node, statement, run.current(value))
+    elif isinstance(value, Unknown) and run.recorder.options.explain_shapes and not value.is_number:
+        run.recorder.shape(frame, name, node, statement, value)
+
+
+def record_result(frame: Frame, statement: int, value: Value) -> None:
+    if type(value) is not tuple:
+        record(frame, "return", statement, statement, value)
+    elif not has_runs(value):
+        for place, part in enumerate(value):
+            record(frame, f"return[{place}]", statement, statement, part)
 
 
 def unpack(frame: Frame, targets: list[nodes.Expression], value: Value) -> Items:

@@ -114,6 +114,7 @@ class _Analysis:
             if not scenario.steps:
                 self.omissions.append(omitted(is_skipped=True))
                 continue
+            self.recorder.basis = scenario.basis
             trial = stage.attempt(scenario)
             queue.charge(scenario, stage.spent, stage.is_cut_short, bool(trial.suspects))
             self.used |= trial.assumed

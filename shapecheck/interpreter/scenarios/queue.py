@@ -10,6 +10,7 @@ from enum import Enum, auto
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.scenarios.variations import Setting, Variation, uses_in, variations_of
 from shapecheck.interpreter.state.run import Run
+from shapecheck.interpreter.state.sightings import Basis
 from shapecheck.interpreter.values import ClassValue, FunctionValue, queries
 from shapecheck.syntax import nodes
 
@@ -47,6 +48,12 @@ class Scenario:
             return ()
         names = [self.variation.name, *self.variation.partners * self.has_partners_too]
         return tuple((name, self.variation.value) for name in names)
+
+    @property
+    def basis(self) -> Basis:
+        if self.variation is not None or self.origin is Origin.OPTIONS:
+            return Basis.OTHER_OPTIONS
+        return Basis.DEFAULTS if self.origin in (Origin.DEFAULTS, Origin.BUILDER) else Basis.SYMBOLS
 
     @property
     def label(self) -> str:

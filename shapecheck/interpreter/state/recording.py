@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
+from shapecheck.findings.coverage import Lost
 from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.sightings import NOTHING_KNOWN, Basis, Sightings
 from shapecheck.interpreter.values.sources import Options, SourceModule
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import is_usually_strided
 from shapecheck.tensors.sizes import Size, symbols_in
 from shapecheck.tensors.tensor import Tensor, spell_size
-
-MAX_SHAPES_PER_NAME = 64
+from shapecheck.tensors.unknowns import Unknown
 
 
 class Recorder:
@@ -22,7 +24,8 @@ class Recorder:
         self.entry = entry
         self.options = options
         self.wants_shapes = options.record_shapes or options.record_reads
-        self.shapes: dict[tuple[str, Site, int | None], dict[ShapeInfo, None]] = {}
+        self.shapes: dict[tuple[str, Site, int | None], dict[Basis, Sightings]] = {}
+        self.basis = Basis.SYMBOLS  # of the scenario in progress
         self.operations: dict[int, bool] = {}  # by node: whether it was ever fully checked
         self.unknown_calls: dict[int, str] = {}
         self.succeeded: set[Site] = set()
@@ -33,13 +36,30 @@ class Recorder:
         self._descriptions: dict[object, ShapeInfo] = {}
 
     def shape(
-        self, module: SourceModule, name: str, node: int, statement: int | None, tensor: Tensor
+        self, frame: Frame, name: str, node: int, statement: int | None, value: Tensor | Unknown
     ) -> None:
-        follows = self.options.record_imports and statement is not None and not module.is_prelude
-        if (module is self.entry or follows) and not tensor.is_numpy:
-            seen = self.shapes.setdefault((name, (module.path, node), statement), {})
-            if len(seen) < MAX_SHAPES_PER_NAME:
-                seen[self._described(tensor)] = None
+        module, options = frame.module.source, self.options
+        if module is not self.entry and (statement is None or not self._follows(frame)):
+            return
+        by_basis = self.shapes.setdefault((name, (module.path, node), statement), {})
+        basis = self.basis if frame.run.presumed else Basis.RUN
+        function = next((f.function.node for f in _scopes(frame) if f.function), None)
+        seen = by_basis.setdefault(basis, Sightings(function and function.id))
+        if isinstance(value, Tensor):
+            if not value.is_numpy:
+                loss = (value.loss or _loss_of_sizes(value)) if options.explain_shapes else None
+                seen.add(self._described(value), loss)
+        elif value.loss is not None and options.explain_shapes:
+            if value.loss.cause is Cause.FAILURE or (function and function.name == "forward"):
+                seen.add(NOTHING_KNOWN, value.loss)
+            seen.unknown = seen.unknown or value
+
+    def _follows(self, frame: Frame) -> bool:
+        """Of the project's other files a real run is always noted, as they may be listed too."""
+        run, module = frame.run, frame.module.source
+        if self.options.record_imports:
+            return not module.is_prelude
+        return self.options.explain_shapes and not run.presumed and run.loader.is_own(module)
 
     def note_success(self, frame: Frame) -> None:
         """An operation worked on real sizes, and so did the calls that lead to it."""
@@ -66,9 +86,19 @@ class Recorder:
 
     def bindings(self) -> list[Binding]:
         bindings = []
-        for (name, site, statement), seen in self.shapes.items():
-            informative = [info for info in seen if info.shape is not None] or list(seen)
-            bindings.append(Binding(name, site, statement, tuple(informative)))
+        for (name, site, statement), by_basis in self.shapes.items():
+            bases = [basis for basis in sorted(by_basis) if by_basis[basis].shown]
+            if not bases:
+                continue
+            # An editor would rather have a symbolic shape than none.
+            basis = next((each for each in bases if by_basis[each].ranked), bases[0])
+            basis = Basis.RUN if self.options.explain_shapes and Basis.RUN in bases else basis
+            seen = by_basis[basis]
+            function = seen.function if self.options.explain_shapes else None
+            loss = next(filter(None, seen.shown.values()), None)
+            lost = loss and lost_at(loss, site)
+            is_real = basis is Basis.RUN
+            bindings.append(Binding(name, site, statement, (*seen.shown,), is_real, function, lost))
         return bindings
 
     def statistics(self) -> Statistics:
@@ -78,6 +108,22 @@ class Recorder:
         return Statistics(
             checked, len(self.operations) - checked, calls, self.out_of_budget, causes
         )
+
+
+def _scopes(frame: Frame | None) -> Iterator[Frame]:
+    while frame is not None:
+        yield frame
+        frame = frame.outer
+
+
+def _loss_of_sizes(tensor: Tensor) -> Loss | None:
+    symbols = (part for size in tensor.known_tail for part in symbols_in(size))
+    return next((part.loss for part in symbols if part.loss), None)
+
+
+def lost_at(loss: Loss, otherwise: tuple[str, int | None]) -> Lost:
+    path, node = loss.site or otherwise
+    return Lost(path=path, node=node, cause=loss.cause, detail=loss.detail, advice="")
 
 
 def describe(tensor: Tensor) -> ShapeInfo:

@@ -10,7 +10,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from shapecheck.certainty.assumptions import HINTS
-from shapecheck.certainty.causes import ADVICE, Cause, Loss
+from shapecheck.certainty.causes import ADVICE, Cause
 from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.findings.coverage import Coverage, Lost, RunRecord
 from shapecheck.findings.summary import ModelSummary
@@ -23,6 +23,7 @@ from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.frame import RaisedError
 from shapecheck.interpreter.state.ledgers import Suspect
+from shapecheck.interpreter.state.recording import lost_at
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.summaries.counting import Census
 from shapecheck.interpreter.summaries.observer import Observer
@@ -122,14 +123,9 @@ def _summary(observer: Observer, errors: list[Failure], census: Census) -> Model
         size=census.size,
         lost=None
         if loss is None or (failure and loss.cause is Cause.FAILURE)
-        else _lost(run, loss),
+        else lost_at(loss, (run.entry.path, None)),
         failure=failure and _placed(run, failure),
     )
-
-
-def _lost(run: Run, loss: Loss) -> Lost:
-    path, node = loss.site or (run.entry.path, None)
-    return Lost(path=path, node=node, cause=loss.cause, detail=loss.detail, advice="")
 
 
 def _placed(run: Run, failure: Failure) -> Lost:

@@ -98,6 +98,7 @@ class Options:
     read_data: bool = True
     thorough: bool = False
     hints: bool = False  # whether the shapes that are recorded may rest on them
+    explain_shapes: bool = False  # they are for a listing: with results, and why one is unknown
     record_shapes: bool = False  # fill `Analysis.bindings` with the entry file's assignments
     record_imports: bool = False  # and with those followed in imported files
     record_reads: bool = False  # and with the entry file's parameters and reads of names
