@@ -16,7 +16,9 @@ class PeftModel(torch.nn.Module):
 
     def __init__(self, model: Any, *args: Any, **kwargs: Any) -> None:
         self._wrapped = model
-        model._has_unknown_keys = True
+        model._has_unknown_keys = model._has_unlisted_parameters = True
+        if _shapecheck.is_summarizing():
+            model.requires_grad_(_shapecheck.unknown())
         _shapecheck.lose_places(model)  # its own weights are frozen
         model._lose_dtype()  # adapters are kept in float32, and cast what they are given
 
@@ -45,6 +47,8 @@ def get_peft_model(model: Any, peft_config: Any, *args: Any, **kwargs: Any) -> A
 
 
 def prepare_model_for_kbit_training(model: Any, *args: Any, **kwargs: Any) -> Any:
+    if _shapecheck.is_summarizing():
+        model.requires_grad_(False)
     model._lose_dtype()
     _shapecheck.lose_places(model)
     return model

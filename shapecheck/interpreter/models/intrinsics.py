@@ -20,6 +20,12 @@ def _unknown(frame: Frame) -> Value:
     return Unknown()
 
 
+@native("_shapecheck.is_summarizing")
+def _is_summarizing(frame: Frame) -> bool:
+    """Whether counts matter, and calls that no check of shapes needs."""
+    return frame.run.evaluator.watcher is not None
+
+
 @native("_shapecheck.from_user")
 def _from_user(frame: Frame, name: Value) -> Value:
     """A value that whoever runs the program chooses freely."""

@@ -34,6 +34,8 @@ from shapecheck.tensors.unknowns import Many, Unknown
 
 Member = tuple[Value, Value, bool]  # its name, itself, and whether it is surely there
 
+UNLISTED = "_has_unlisted_parameters"  # a cell that says that the real layer may have others
+
 _READING_CALLS = frozenset(
     (
         "dim endswith find float getattr hasattr int isinstance issubclass len log max min no_grad "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 
 from shapecheck.certainty import conventions
-from shapecheck.interpreter.models.layers import is_layer
+from shapecheck.interpreter.models.layers import UNLISTED, is_layer
 from shapecheck.interpreter.models.pretrained import state_dicts
 from shapecheck.interpreter.models.sequences import fold
 from shapecheck.interpreter.objects import (
@@ -44,8 +44,7 @@ _TRANSPARENT = (
     "jaxtyping.jaxtyped torch.compile torch.compiler.disable torch._dynamo.disable "
     "torch.fx.wrap torch.jit.export torch.jit.ignore torch.jit.script torch.jit.script_if_tracing "
     "torch.jit.script_method torch.jit.unused torch.nn.utils.spectral_norm "
-    "torch.nn.utils.weight_norm torch.nn.utils.parametrizations.spectral_norm "
-    "torch.nn.utils.parametrizations.weight_norm typing.final "
+    "torch.nn.utils.parametrizations.spectral_norm typing.final "
     "torch.autograd.function.once_differentiable typing.no_type_check typing.overload "
     "typing.override typing.runtime_checkable enum.unique"
 )
@@ -62,6 +61,13 @@ def _same(frame: Frame, value: Value = None, /, *args: Value, **kwargs: Value) -
 
 
 IDENTITY = Native("identity", _same, takes_runs=True)
+
+
+@native("torch.nn.utils.weight_norm torch.nn.utils.parametrizations.weight_norm", takes_runs=True)
+def _gains_parameters(frame: Frame, module: Value = None, *args: Value, **kwargs: Value) -> Value:
+    if is_layer(module):
+        frame.run.heap.write(module.cells, UNLISTED, True)
+    return _same(frame, module)
 
 
 @native("functools.wraps typing.dataclass_transform typing.deprecated", takes_runs=True)
@@ -160,7 +166,7 @@ def _parametrize(
     unsafe: Value = False,
 ) -> Value:
     """Only an unsafe parametrization may change the tensor's shape or dtype."""
-    state_dicts.lose_keys(frame, module)
+    _gains_parameters(frame, module)
     if unsafe is not False and type(tensor_name) is str:
         attributes.store(frame, module, tensor_name, Unknown())
     return module

@@ -9,14 +9,22 @@ from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.models.devices import BUFFER_MARK
-from shapecheck.interpreter.models.layers import is_layer, members_of
+from shapecheck.interpreter.models.layers import UNLISTED, is_layer, members_of
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.summaries.parameters import Parameters
-from shapecheck.interpreter.values import OPEN, Choice, External, Instance, Value, is_number
+from shapecheck.interpreter.values import (
+    OPEN,
+    Choice,
+    External,
+    Instance,
+    Value,
+    is_number,
+    queries,
+)
+from shapecheck.interpreter.values.sources import SourceModule
+from shapecheck.syntax import nodes
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Unknown
-
-UNLISTED = "_has_unlisted_parameters"  # the prelude's note that torch's layer has more
 
 _STATISTICS = ("running_mean", "running_var", "num_batches_tracked")
 _WEIGHTS = ("weight", "bias", "in_proj_")
@@ -33,6 +41,8 @@ _WITH_LAYERS = ("torch.nn.", "torch.hub.", "torch.jit.", "torch.load", "torch.ao
 class Contents:
     parameters: dict[str, Tensor] = field(default_factory=dict)
     layers: dict[str, Value] = field(default_factory=dict)  # an unknown one may be a layer
+    possible: list[Instance] = field(default_factory=list)  # the layers that it may hold
+    unsure: set[Instance] = field(default_factory=set)  # of `layers`: it may be another, or none
     is_whole: bool = True
     loss: Loss | None = None  # why it is not
 
@@ -41,6 +51,8 @@ def contents_of(frame: Frame, layer: Instance, parameters: Parameters) -> Conten
     found = Contents(is_whole=not layer.cls.is_open and UNLISTED not in layer.cells)
     found.loss = getattr(layer.cells.get(OPEN), "loss", None) or layer.cls.loss
     for name, value, is_sure in members_of(frame, layer):
+        if is_layer(value):
+            found.possible.append(value)
         is_parameter = type(value) is Tensor and value.is_registered
         if is_parameter and (value in parameters.buffers or _is_buffer(layer, name)):
             continue
@@ -49,9 +61,12 @@ def contents_of(frame: Frame, layer: Instance, parameters: Parameters) -> Conten
         elif is_parameter:
             found.parameters[name] = value
         elif is_layer(value):
-            found.layers[name] = value if is_sure else Unknown()
+            if not is_sure and not _is_bare(frame, value, parameters):
+                found.layers[name] = Unknown()
+            found.layers.setdefault(name, value)
+            found.unsure.update(() if is_sure else [value])
         elif isinstance(value, Unknown) and _may_hold_parameters(value):
-            found.layers[name] = value
+            found.layers[name] = Unknown(loss=value.loss)
         elif type(value) is Instance and value.cls.is_open and _may_give_layers(value.cls.loss):
             found.layers[name] = Unknown(loss=value.cls.loss)
     if OPEN not in layer.cells:
@@ -68,7 +83,36 @@ def _add_doubtful(frame: Frame, layer: Instance, found: Contents) -> None:
         if name.startswith(_WEIGHTS) and _is_torchs(layer) and "Loss" not in layer.cls.name:
             found.is_whole = False
         elif _may_give_layers(value.loss) and _may_hold_parameters(value):
-            found.layers.setdefault(name, value)
+            bodies = (
+                (base.module.source, base.node)
+                for base in layer.cls.mro
+                if base.module and base.node
+            )
+            if not any(name in _attributes_tested(*body) for body in bodies):
+                found.layers.setdefault(name, Unknown(loss=value.loss))
+
+
+@queries.kept
+def _attributes_tested(source: SourceModule, cls: nodes.Class) -> frozenset[str | None]:
+    """Those that serve as flags."""
+    methods = [each for each in cls.body if type(each) is nodes.Function]
+    tests: list[nodes.Node] = []
+    for node in queries.walk(methods):
+        if isinstance(node, nodes.If | nodes.Conditional):
+            tests.append(node.test)
+        elif type(node) is nodes.Boolean:
+            tests += node.left, node.right
+        elif type(node) is nodes.Unary:
+            tests.append(node.operand)
+    return frozenset(test.name for test in tests if type(test) is nodes.Attribute)
+
+
+def _is_bare(frame: Frame, layer: Instance, parameters: Parameters) -> bool:
+    """Whichever of several such layers is the real one, no count changes."""
+    if any(is_layer(value) for _, value, _ in members_of(frame, layer)):
+        return False
+    held = contents_of(frame, layer, parameters)
+    return held.is_whole and not (held.layers or held.parameters)
 
 
 def _may_give_layers(loss: Loss | None) -> bool:

@@ -51,12 +51,12 @@ def census_of(frame: Frame, model: Instance, parameters: Parameters) -> Census:
             loss = loss or (first_among([now, *now.dims]) if not weights[tensor].count else None)
             if holders.setdefault(tensor, ".".join(path)) != ".".join(path):
                 shares[layer] = holders[tensor]
-    layers = {}
+    layers, unsure = {}, {layer for held in contents.values() for layer in held.unsure}
     for path, layer, _ in found:
         own = [weights[key] for key in _held_below(layer, contents)]
         layers[layer] = Layer(
             name=".".join(path),
-            type=layer.cls.name if type(layer) is Instance else None,
+            type=None if layer in unsure else _type_of(layer, own),
             depth=len(path),
             parameters=_total(weight.count for weight in own),
             trainable=_total(weight.trainable for weight in own),
@@ -64,6 +64,16 @@ def census_of(frame: Frame, model: Instance, parameters: Parameters) -> Census:
         )
     known = sum(weight.count or 0 for weight in weights.values())
     return Census(layers, known, _total(weight.size for weight in weights.values()), loss)
+
+
+def _type_of(layer: Value, weights: list[_Weight]) -> str | None:
+    """One of torch's lazy layers becomes an ordinary one when it learns its sizes."""
+    if type(layer) is not Instance:
+        return None
+    cls = layer.cls
+    is_modelled = cls.module is not None and cls.module.source.is_prelude
+    is_sized = all(weight.count is not None for weight in weights)
+    return cls.name.removeprefix("Lazy") if is_modelled and is_sized else cls.name
 
 
 def _held_below(layer: Value, contents: dict[Value, Contents]) -> set[object]:

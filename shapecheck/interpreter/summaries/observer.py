@@ -26,7 +26,7 @@ MAX_OUTPUTS = 8  # of one layer
 
 _CALLS = ("__call__", "forward")
 _LISTINGS = ("parameters", "named_parameters", "requires_grad_")
-_WRAPPERS = ("DataParallel", "FullyShardedDataParallel")
+_WRAPPERS = ("DataParallel", "FullyShardedDataParallel", "PeftModel")
 
 
 @dataclass
@@ -67,9 +67,7 @@ class Observer:
         for model in reversed(self.models):
             if not _is_wrapper(model):
                 for _, _, contents in walk(self.top, model, self.parameters, seen):
-                    self._held.update(
-                        each for each in contents.layers.values() if each is not model
-                    )
+                    self._held.update(each for each in contents.possible if each is not model)
         return [each for each in self.models if each not in self._held and not _is_wrapper(each)]
 
     def _observe(

@@ -1,6 +1,7 @@
 """The base of all models: loading, resizing and generating."""
 
 import copy
+import re
 from typing import Any
 
 import _shapecheck
@@ -17,6 +18,7 @@ _LOADING = (
     "revision state_dict subfolder token torch_dtype dtype trust_remote_code use_auth_token "
     "use_flash_attention_2 use_safetensors variant weights_only"
 )
+_PARAMETER_NAME = r"[\w.]+(weight|bias)"
 
 
 class GenerationMixin:
@@ -37,6 +39,7 @@ class PreTrainedModel(torch.nn.Module):
     config_class: Any = None
     base_model_prefix = ""
     main_input_name = "input_ids"
+    _tied_weights_keys: Any = None
     _input_embed_layer = "embed_tokens"
     _has_unknown_keys = True  # they differ by release, and stand-ins have replaced some layers
 
@@ -157,6 +160,7 @@ class PreTrainedModel(torch.nn.Module):
                 head.bias = _resized(head.bias, count)
             self.set_output_embeddings(head)
         self.vocab_size = self.config.get_text_config().vocab_size = count
+        self.tie_weights()
         return embedding
 
     def get_head_mask(self, head_mask: Any, num_hidden_layers: Any, *args: Any) -> Any:
@@ -174,13 +178,30 @@ class PreTrainedModel(torch.nn.Module):
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
         _shapecheck.note_written(save_directory)
 
+    def tie_weights(self, *args: Any, **kwargs: Any) -> None:
+        if not _shapecheck.is_summarizing():
+            return
+        ties, is_tied = self._tied_weights_keys, self.config.tie_word_embeddings
+        if not (_shapecheck.is_known(ties) and _shapecheck.is_known(is_tied)):
+            self._has_unlisted_parameters = True
+        elif is_tied and isinstance(ties, dict):
+            for target, source in ties.items():
+                if re.fullmatch(_PARAMETER_NAME, target) and re.fullmatch(_PARAMETER_NAME, source):
+                    self.set_submodule(target, self.get_submodule(source))
+                else:
+                    self._has_unlisted_parameters = True
+        elif is_tied and ties and (head := self.get_output_embeddings()) is not None:
+            head.weight = self.get_input_embeddings().weight  # before release 5
+
+    post_init = init_weights = tie_weights
+
     def _keeps_shapes(self, *args: Any, **kwargs: Any) -> Any:
         return _shapecheck.unknown()
 
     def _changes_layers(self, *args: Any, **kwargs: Any) -> None:
         _shapecheck.forget(self)
 
-    post_init = init_weights = _init_weights = tie_weights = num_parameters = _keeps_shapes
+    _init_weights = num_parameters = _keeps_shapes
     gradient_checkpointing_enable = gradient_checkpointing_disable = push_to_hub = _keeps_shapes
     enable_input_require_grads = warn_if_padding_and_no_attention_mask = _keeps_shapes
     prune_heads = resize_position_embeddings = _changes_layers

@@ -37,8 +37,14 @@ class MultiheadAttention(Module):
         self.in_proj_weight = _shapecheck.parameter_if(
             is_packed, dtype, 3 * embed_dim, embed_dim, device=device
         )
-        if add_bias_kv is not False or is_packed is not True:
-            self._has_unknown_keys = True
+        if not (_shapecheck.is_known(add_bias_kv) and _shapecheck.is_known(is_packed)):
+            self._has_unknown_keys = self._has_unlisted_parameters = True
+        elif add_bias_kv or not is_packed:
+            shapes: Any = {f"bias_{name}": (1, 1, embed_dim) for name in "kv" if add_bias_kv}
+            widths = () if is_packed else (("q", embed_dim), ("k", self.kdim), ("v", self.vdim))
+            shapes.update({f"{name}_proj_weight": (embed_dim, width) for name, width in widths})
+            for name, shape in shapes.items():
+                setattr(self, name, _shapecheck.parameter(dtype, *shape, device=device))
         self.in_proj_bias = _shapecheck.parameter_if(bias, dtype, 3 * embed_dim, device=device)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
 

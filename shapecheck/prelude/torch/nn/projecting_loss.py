@@ -69,6 +69,7 @@ class AdaptiveLogSoftmaxWithLoss(Module):
         super().__init__()
         self.in_features = in_features
         self.n_classes = n_classes
+        self._has_unlisted_parameters = True
         self._weight = _shapecheck.parameter(dtype, n_classes, in_features, device=device)
 
     def forward(self, input_: Any, target_: Any) -> Any:

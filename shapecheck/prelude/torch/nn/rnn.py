@@ -41,7 +41,7 @@ class RNNBase(Module):
         if all(map(_shapecheck.is_known, (num_layers, bias, bidirectional, proj_size))):
             self._add_other_weights(_GATES[mode] * hidden_size, dtype)
         else:
-            self._has_unknown_keys = True
+            self._has_unknown_keys = self._has_unlisted_parameters = True
 
     def _add_other_weights(self, rows: int, dtype: Any) -> None:
         sides = ("", "_reverse") if self.bidirectional else ("",)

@@ -3,6 +3,7 @@
 import copy
 from typing import Any
 
+import _shapecheck
 import torch
 import torch.nn.functional as F
 
@@ -15,6 +16,8 @@ from .normalization import LayerNorm
 
 
 class _TransformerLayer(Module):
+    _has_memory = False
+
     def __init__(
         self,
         d_model: int,
@@ -33,11 +36,18 @@ class _TransformerLayer(Module):
         self.self_attn = MultiheadAttention(
             d_model, nhead, dropout, bias, batch_first=batch_first, device=device, dtype=dtype
         )
+        if self._has_memory:
+            self.multihead_attn = copy.deepcopy(self.self_attn)
         self.linear1 = Linear(d_model, dim_feedforward, bias, device, dtype)
+        self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
         self.norm1 = LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype)
         self.norm2 = LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype)
-        self.dropout = self.dropout1 = self.dropout2 = Dropout(dropout)
+        if self._has_memory:
+            self.norm3 = copy.deepcopy(self.norm2)
+        self.dropout1, self.dropout2 = Dropout(dropout), Dropout(dropout)
+        if self._has_memory:
+            self.dropout3 = Dropout(dropout)
         self.activation = F.relu if isinstance(activation, str) else activation
         self.norm_first = norm_first
 
@@ -55,11 +65,16 @@ class _TransformerLayer(Module):
         )[0]
 
     def _ff_block(self, x: Any) -> Any:
-        return self.linear2(self.activation(self.linear1(x)))
+        x = self.activation(self.linear1(x))
+        return self.linear2(self.dropout(x) if _shapecheck.is_summarizing() else x)
 
     def _finish(self, x: Any, norm: Any) -> Any:
         """Where the norms stand changes no shape, but the last one makes the result contiguous."""
         x = x + self._ff_block(x)
+        if _shapecheck.is_summarizing():
+            for name, layer in self.named_children():
+                if name.startswith(("norm", "dropout")) and name != "dropout":
+                    layer(x)
         return x if self.norm_first else norm(x)
 
 
@@ -76,11 +91,7 @@ class TransformerEncoderLayer(_TransformerLayer):
 
 
 class TransformerDecoderLayer(_TransformerLayer):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.multihead_attn = copy.deepcopy(self.self_attn)
-        self.norm3 = copy.deepcopy(self.norm2)
-        self.dropout3 = self.dropout
+    _has_memory = True
 
     def _mha_block(
         self, x: Any, mem: Any, attn_mask: Any, key_padding_mask: Any, is_causal: Any = False
@@ -208,13 +219,13 @@ class Transformer(Module):
             custom_encoder = TransformerEncoder(
                 TransformerEncoderLayer(*settings),
                 num_encoder_layers,
-                LayerNorm(d_model, device=device, dtype=dtype),
+                LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype),
             )
         if custom_decoder is None:
             custom_decoder = TransformerDecoder(
                 TransformerDecoderLayer(*settings),
                 num_decoder_layers,
-                LayerNorm(d_model, device=device, dtype=dtype),
+                LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype),
             )
         self.encoder = custom_encoder
         self.decoder = custom_decoder
