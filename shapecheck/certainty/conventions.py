@@ -15,7 +15,7 @@ _EXPECTS_ERRORS = re.compile(
 )
 _SIZE = re.compile(
     r"^[bcdhlntw]$|(^|_)(dims?|sizes?|shape|channels|chans|features|heads?|width|height|length)($|_)"
-    r"|_len$|embd|d_model",
+    r"|_len$|embd|d_model|hidden|groups|patch",
     re.IGNORECASE,
 )
 _TRAINS = re.compile(r"(\w*_)?(fit|train|learn|optimize|main|run|launch|spawn|cli)", re.I)

@@ -37,7 +37,10 @@ def report_tripped(frame: Frame, test: nodes.Expression) -> None:
     reads_shape = not names.isdisjoint(_OF_TENSORS)
     if run.presumed and (frame.guards or (frame.is_entry and not reads_shape)):
         return  # it refuses arguments that nobody passed
-    divides = any(type(p) is nodes.Binary and p.operator == "%" for p in queries.walk(test))
+    in_class = frame.function is not None and frame.function.scope.owner is not None
+    divides = in_class and any(
+        type(p) is nodes.Binary and p.operator == "%" for p in queries.walk(test)
+    )
     if not (reads_shape or divides or any(map(conventions.is_size, names))):
         return
     with run.verdicts.muted():

@@ -13,6 +13,7 @@ from shapecheck.rules.require import ViolationError
 from shapecheck.syntax import nodes
 
 _ABOUT_PLACES = re.compile(r"cuda|gpu|cpu|device|grad|leaf|(float|long)tensor", re.IGNORECASE)
+_ADAPTS = re.compile(r"\w*(cuda|gpu|device)\w*|dtype|to|type_as|new_\w+|register_buffer", re.I)
 _ABOUT_GPUS = re.compile(r"cuda|gpu", re.IGNORECASE)
 
 
@@ -20,11 +21,27 @@ def report(frame: Frame, violation: ViolationError) -> None:
     users = [outer for outer in frame.chain() if not outer.module.source.is_prelude]
     if frame.run.presumed:
         # A caller with a GPU would set the switch that the code has for it.
-        is_excused = any(map(_has_switch, users))
+        is_excused = any(map(_has_switch, users)) or not any(map(_may_leave_cpu, users))
     else:
         is_excused = any(paths.guards_in(outer) and _asks(outer) for outer in users)
     if not is_excused:
         failures.report(frame, violation)
+
+
+def _may_leave_cpu(frame: Frame) -> bool:
+    """Whether code is meant for others' tensors: it is in a package, or it adapts to its input."""
+    source = frame.module.source
+    return source.is_package or "." in source.name or _adapts(source)
+
+
+@queries.kept
+def _adapts(source: SourceModule) -> bool:
+    parts = list(queries.walk(source.tree.body))
+    names = {queries.last_name(part) or "" for part in parts}
+    names.update(
+        k for part in parts if type(part) is nodes.Call for k, _ in part.keywords if k == "device"
+    )
+    return any(map(_ADAPTS.fullmatch, names))
 
 
 def _asks(frame: Frame) -> bool:
