@@ -63,6 +63,10 @@ SHORT_LAST_BATCH = _usual(
 )
 ABOUT_LOADERS = frozenset({BATCHED_LOADER, FULL_BATCH, SHORT_LAST_BATCH})
 
+# Strides.
+PLURAL_BATCH = _usual("plural-batch", "a batch of unknown size holds several items")
+KEPT_FORMAT = _usual("kept-format", "a layer that gets a channels-last image returns one")
+
 # Code that is not followed.
 NAMED_DEVICE = _usual("named-device", "a value named `device` is a device")
 REPORTING_CALL = _usual("reporting-call", "a call that logs, plots or saves changes nothing")

@@ -92,3 +92,5 @@ COINCIDENT_SIZES = _code(
 )
 MISSING_TRANSPOSE = _code(906, "missing-transpose", "A product sums a length against a width.")
 DROPPED_KEEPDIM = _code(907, "dropped-keepdim", "A reduced tensor lines up with the wrong axes.")
+UNSUMMED_SOFTMAX = _code(908, "unsummed-softmax", "Softmax runs over an axis that is not summed.")
+BATCH_AS_SEQUENCE = _code(909, "batch-as-sequence", "A layer takes the batch for the sequence.")

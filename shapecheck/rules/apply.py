@@ -60,6 +60,8 @@ def _choose(
     """The first overload that fits, unless it fits by guessing and a later one might fit too."""
     found = None
     for candidate in rules:
+        if found is not None and signature_of(candidate.check).only_refuses:
+            continue
         guesses = Guesses()
         try:
             values, named = signature_of(candidate.check).bind(args, kwargs, guesses)

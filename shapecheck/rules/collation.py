@@ -57,7 +57,10 @@ def unbatched(item: object) -> object:
 @rule("_shapecheck.batch_length")
 def batch_length(size: Size, drop_last: object) -> Size:
     """The length of any one batch, when the number of items is unknown."""
-    return size if drop_last is True or size == 1 else opaque()
+    length = size if drop_last is True or size == 1 else opaque()
+    if isinstance(length, Poly) and length.symbol and length.symbol.source is Source.OPAQUE:
+        length.symbol.is_batch = True
+    return length
 
 
 @rule("_shapecheck.short_batch")
@@ -66,7 +69,7 @@ def short_batch(size: int) -> Size:
     if size <= 3:
         return size - 1
     length = Symbol("last_batch", Source.OPAQUE, least=2)
-    length.most = size - 1
+    length.most, length.is_batch = size - 1, True
     return Poly({(length,): 1})
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import NoReturn
 
 from shapecheck.findings import codes
 from shapecheck.rules.along import (
@@ -41,7 +42,7 @@ from shapecheck.tensors.layout import (
 )
 from shapecheck.tensors.sizes import Poly, Size, Source, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_size, tensor_behind, unknown_tensor
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError, Unknown
+from shapecheck.tensors.unknowns import Element, Lead, Many, UndecidedError, Unknown
 
 Tensors = Sequence[Tensor | Many]
 
@@ -103,6 +104,21 @@ def join_without_list(tensors: Tensor, dim: object = 0) -> Tensor:
         codes.INVALID_ARGUMENT,
         f"{tensors} stands where a list of tensors is needed",
         "put the tensors to be joined in one list or tuple",
+    )
+
+
+@rule("torch.cat torch.concat torch.concatenate torch.stack")
+def join_numbers(tensors: Sequence[object], dim: object = 0) -> NoReturn:
+    if not any(isinstance(item, float | Element) for item in tensors):
+        raise UndecidedError
+    _refuse_numbers()
+
+
+def _refuse_numbers() -> NoReturn:
+    refuse(
+        codes.INVALID_ARGUMENT,
+        "the list holds Python numbers, but only tensors can be joined",
+        "use torch.tensor(...) for a list of numbers, or leave out .item()",
     )
 
 
@@ -186,7 +202,10 @@ def as_tensor(value: object) -> Tensor:
 def listed_and_repeated(tensors: Tensors) -> tuple[list[Tensor], list[Tensor]]:
     """The operands that are surely there, and one from each run of unknown length."""
     listed = [item for item in tensors if isinstance(item, Tensor)]
-    repeated = [as_tensor(run.element()) for run in tensors if isinstance(run, Many)]
+    elements = [run.element() for run in tensors if isinstance(run, Many)]
+    if not listed and len(elements) == 1 and type(elements[0]) is Element:
+        _refuse_numbers()
+    repeated = [as_tensor(element) for element in elements]
     if not tensors or any(tensor.is_numpy for tensor in listed + repeated):
         raise UndecidedError
     return listed, repeated

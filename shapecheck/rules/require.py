@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
@@ -25,6 +25,7 @@ class ViolationError(Exception):
         *,
         details: Sequence[str] = (),
         rename: str | None = None,
+        earlier_site: Any = None,
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -32,6 +33,7 @@ class ViolationError(Exception):
         self.help = help
         self.details = tuple(details)
         self.rename = rename
+        self.earlier_site = earlier_site  # of the mistake, if this call only shows it
 
 
 def require(

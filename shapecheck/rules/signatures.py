@@ -45,6 +45,7 @@ class Signature:
     variadic: str | None
     extra_keywords: Converter | None
     returns_tensor: bool
+    only_refuses: bool  # an overload for arguments that fit no other
 
     def bind(
         self, args: Sequence[Any], kwargs: dict[str, Any], guesses: Guesses
@@ -107,7 +108,8 @@ def signature_of(check: Check) -> Signature:
         required=frozenset(p.name for p in plain if p.default is p.empty),
         variadic=variadic,
         extra_keywords=extra_keywords,
-        returns_tensor=hints.get("return") is Tensor,
+        returns_tensor=hints.get("return") in (Tensor, typing.NoReturn),
+        only_refuses=hints.get("return") is typing.NoReturn,
     )
 
 

@@ -20,6 +20,7 @@ from shapecheck.tensors.layout import (
     layout_of,
     row_major,
 )
+from shapecheck.tensors.marks import Marks
 from shapecheck.tensors.pools import Pool
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Poly, Size, Source, product, symbols_in
@@ -45,6 +46,7 @@ class Tensor:
         "is_registered",
         "layout",
         "loss",
+        "marks",
         "origin",
         "pool",
         "reordered_at",
@@ -72,6 +74,7 @@ class Tensor:
         self.requires_grad = False  # true only where it surely does
         self.is_registered = False  # a parameter or buffer, which its module converts
         self.loss: Loss | None = None  # why its shape is not wholly known
+        self.marks: Marks | None = None
         self.origin: Any = None  # the interpreter's record of where the shape was made
         self.reordered_at: Any = None  # and of where the layout stopped being contiguous
 

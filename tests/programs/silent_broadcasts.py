@@ -121,3 +121,15 @@ def softmax_over_one_candidate():
     best = torch.randn(6, 4).topk(1).values.softmax(-1)
     queries, context = torch.randn(2, 4, 6, 8), torch.randn(2, 4, 1, 8)
     return best, (queries @ context.mT).softmax(-1)
+
+
+def kept_sum_against_a_flat_prediction():
+    surprise = classifier(inputs).sum(1, keepdim=True)
+    surprise - regressor(inputs)
+    surprise.squeeze(1) - regressor(inputs).view(-1)
+    surprise - regressor(inputs).view(-1)  # warning: SHP902
+
+
+def squeezed_map_against_stored_targets():
+    column = torch.from_numpy(np.zeros((8, 1))).float()
+    nn.Conv2d(3, 1, 4)(torch.randn(8, 3, 4, 4)).squeeze() - column  # warning: SHP902

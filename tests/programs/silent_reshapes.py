@@ -104,3 +104,30 @@ def sizes_that_reappear_by_chance():
 
 def noise_has_no_order():
     return torch.randn(4, 30, 64).view(4, 64, 30)
+
+
+def sizes_that_divide_each_other():
+    tokens = nn.Linear(8, 64)(torch.randn(2, 32, 8))
+    tokens.view(2, 32, 4, 16)
+    tokens.view(2, 4, 32, 16)  # warning: SHP903
+    attended = torch.randn(2, 4, 32, 10) @ torch.randn(2, 4, 10, 16)
+    attended.view(2, 32, 64)  # warning: SHP903
+    nn.Conv2d(3, 64, 1)(torch.randn(2, 3, 16, 8)).view(2, 16, -1)
+
+
+def undone_after_elementwise_work(x):
+    batch, length, width = x.shape
+    first = x.view(batch, width, length)
+    second = x.exp().view(batch, width, length)
+    return (first + F.dropout(second).relu()).view(batch, length, width)
+
+
+def undone_after_a_convolution(x):
+    batch, length, width = x.shape
+    mixed = x.view(batch, width, length)  # warning: SHP903
+    mixed = F.conv1d(mixed, torch.ones(width, width, 1))
+    return mixed.view(batch, length, width)  # warning: SHP903
+
+
+# run: undone_after_elementwise_work(torch.ones(2, 3, 4))
+# run: undone_after_a_convolution(torch.ones(2, 3, 4))

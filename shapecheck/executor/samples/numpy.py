@@ -12,7 +12,7 @@ from shapecheck.executor.calls import Call, Operand, call, program
 from shapecheck.executor.catalog import programs, samples
 from shapecheck.executor.draw import NUMPY_DTYPES, Draw
 from shapecheck.executor.samples.indexing import subscript
-from shapecheck.rules.numpy import attributes, dtypes, random, reductions, ufuncs
+from shapecheck.rules.numpy import attributes, dtypes, fourier, random, reductions, ufuncs
 
 EVERY_DTYPE = (*NUMPY_DTYPES, "float32", "float16", "int16", "int8", "complex64", "complex128")
 
@@ -414,3 +414,27 @@ def index(draw: Draw) -> Call:
 def index_as_for_tensors(draw: Draw) -> Call:
     array = _array(draw)
     return call(array, subscript(draw, array.shape, is_numpy=True))
+
+
+@samples(" ".join(f"np.fft.{name}" for name in fourier.TRANSFORMS))
+def transform(draw: Draw) -> Call:
+    array = _array(draw, draw.shape(1, 3, low=2))
+    return call(array, **draw.some(n=draw.size(2), axis=draw.dim(array.ndim)))
+
+
+@samples(" ".join(f"np.fft.{name}{axes}" for name in fourier.TRANSFORMS for axes in "2n"))
+def transform_along_several(draw: Draw) -> Call:
+    array = _array(draw, draw.shape(2, 3, low=2))
+    if draw.chance():
+        return call(array)
+    return call(array, axes=draw.dims(array.ndim, 2), **draw.some(s=draw.sizes(2, low=2)))
+
+
+@samples("np.fft.fftshift np.fft.ifftshift")
+def fftshift(draw: Draw) -> Call:
+    return call(_array(draw, min_rank=1), **draw.some(axes=0))
+
+
+@samples("np.fft.fftfreq np.fft.rfftfreq")
+def fftfreq(draw: Draw) -> Call:
+    return call(draw.size(), **draw.some(d=0.5))

@@ -121,7 +121,7 @@ class Joiner:
 
     def items(self, left: Items, right: Items) -> Items:
         if len(left) == len(right) and not has_runs(left) and not has_runs(right):
-            return tuple(map(self.value, left, right))
+            return tuple(map(self.item, left, right))
         if same(left, right):
             return left
         shorter = min(len(left), len(right))
@@ -132,6 +132,14 @@ class Joiner:
         tail = shorter - head if tail is None else tail
         middles = left[head : len(left) - tail], right[head : len(right) - tail]
         return (*left[:head], self.run_of(*middles), *left[len(left) - tail :])
+
+    def item(self, left: Value, right: Value) -> Value:
+        """Tensors of two ranks are kept apart in a list, as it may be stacked."""
+        if type(left) is Tensor and type(right) is Tensor and left is not right:
+            ranks = {self.run.current(side).rank for side in (left, right)}
+            if len(ranks) == 2 and None not in ranks:
+                return Choice(self.condition, left, right)
+        return self.value(left, right)
 
     def run_of(self, left: Items, right: Items) -> Many:
         element = any_of(self.run, (*left, *right))

@@ -7,9 +7,17 @@ from functools import partial
 
 from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import PLAIN_INITIALIZER
+from shapecheck.findings import codes
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.joins import Joiner, any_of
-from shapecheck.interpreter.objects import attributes, calls, iteration, moving, tensor_calls
+from shapecheck.interpreter.objects import (
+    attributes,
+    calls,
+    iteration,
+    moving,
+    subscripts,
+    tensor_calls,
+)
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     OPEN,
@@ -22,11 +30,14 @@ from shapecheck.interpreter.values import (
     Items,
     ListValue,
     Value,
+    has_runs,
     payload_of,
     queries,
 )
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.values.table import native
+from shapecheck.interpreter.verdicts import failures
+from shapecheck.rules.require import ViolationError
 from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import ANY_DTYPE, Kind, of_kind
 from shapecheck.tensors.tensor import Tensor, unknown_tensor
@@ -290,3 +301,14 @@ def _is_harmless(call: nodes.Call) -> bool:
     return fills or (
         name in _READING_CALLS and not (owner is not None and name in ("float", "type"))
     )
+
+
+@native("_shapecheck.member_at")
+def _member_at(frame: Frame, members: Value, index: Value) -> Value:
+    """An empty container is left alone: code that was not followed may have filled it."""
+    if type(members) is ListValue and type(index) is int:
+        items = iteration.items_of(frame, members)
+        if items and not has_runs(items) and not -len(items) <= index < len(items):
+            message = f"index {index} is out of range for a container of length {len(items)}"
+            failures.report(frame, ViolationError(codes.INDEX_VALUE, message))
+    return subscripts.get_item(frame, members, index)

@@ -12,6 +12,7 @@ from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
+    Bound,
     ClassValue,
     External,
     FunctionValue,
@@ -152,6 +153,9 @@ def _getmembers(frame: Frame, owner: Value, predicate: Value = None) -> Value:
 def _test_of_kind(name: str, kind: type) -> None:
     def decide(value: Value) -> Value:
         is_vague = isinstance(value, Unknown | Native | Operator)
+        is_vague |= (
+            kind is Bound and type(value) is Bound and type(value.function) is not FunctionValue
+        )
         return Unknown() if is_vague else type(value) is kind
 
     @native(f"inspect.{name}")
@@ -164,4 +168,5 @@ def _test_of_kind(name: str, kind: type) -> None:
 
 _test_of_kind("isclass", ClassValue)
 _test_of_kind("isfunction", FunctionValue)
+_test_of_kind("ismethod", Bound)
 _test_of_kind("ismodule", ModuleValue)

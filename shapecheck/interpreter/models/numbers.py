@@ -198,7 +198,11 @@ def _some_float(frame: Frame, *bounds: Value) -> Value:
 
 @native("random.randint random.randrange")
 def _drawn_integer(frame: Frame, *bounds: Value) -> Value:
-    return draw(Pool((None,)))
+    drawn = draw(Pool((None,)))
+    if len(bounds) > 1 and type(bounds[0]) is int and bounds[0] > 0 and len(bounds) < 3:
+        for part in drawn.symbols:
+            part.least = bounds[0] + 1  # the value is one less than its symbol
+    return drawn
 
 
 @native("id hash")

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from shapecheck.certainty import assumptions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.objects import attributes, classes, forgetting, tensor_calls, unproven
+from shapecheck.interpreter.objects import (
+    alternatives,
+    attributes,
+    classes,
+    forgetting,
+    tensor_calls,
+    unproven,
+)
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -36,6 +45,9 @@ def call(frame: Frame, callee: Value, args: list[Value], kwargs: Keywords) -> Va
         kind = type(callee)
     if kind is FunctionValue:
         return frame.run.evaluator.run_function(frame, callee, args, kwargs)
+    if kind is Operator and callee.name in alternatives.JOINING and args:
+        join = partial(tensor_calls.apply, frame, callee.name, callee.rules)
+        return alternatives.for_each(frame, args[0], lambda items: join([items, *args[1:]], kwargs))
     if kind is Operator:
         return tensor_calls.apply(frame, callee.name, callee.rules, args, kwargs)
     if kind is Native:

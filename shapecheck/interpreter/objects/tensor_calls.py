@@ -28,7 +28,7 @@ from shapecheck.interpreter.values import (
     Operator,
     Value,
 )
-from shapecheck.interpreter.verdicts import failures, losses, misplacing, objectives
+from shapecheck.interpreter.verdicts import failures, losses, marking, misplacing, objectives
 from shapecheck.rules import pooled
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.conversions import MAY_RETURN_INPUT
@@ -36,6 +36,7 @@ from shapecheck.rules.placement.operands import device_of
 from shapecheck.rules.registry import Form, Rule, all_rules
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
+from shapecheck.rules.silent.marking import STARTING_MARKS
 from shapecheck.tensors.devices import ANY_DEVICE
 from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
 from shapecheck.tensors.layout import OPAQUE
@@ -150,6 +151,9 @@ def apply(
     if short in pooled.STARTING or (operands and operands[0].pool):
         outcome.result = pooled.carry(short, values, named, outcome.result)
     result = _lift(frame, name, outcome.result, operands)
+    if short in STARTING_MARKS or any(operand.marks for operand in operands):
+        marking.mark(frame, short, values, named, result)
+    marking.follow_views(frame, short, operands, result)
     if watcher := run.evaluator.watcher:
         watcher.note_operation(name, args, kwargs, result)
     if not run.presumed:

@@ -23,7 +23,7 @@ REMARK = "remark"  # the key of a fact that every finding on the path should men
 MAX_FAILURES = 2000
 MAX_ORIGINS = 3
 RUNTIME_ERRORS = (codes.INNER_SIZE, codes.ELEMENT_COUNT, codes.VIEW_STRIDES)
-WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.COINCIDENT_SIZES)
+WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.UNSUMMED_SOFTMAX, codes.COINCIDENT_SIZES)
 
 
 class RepeatedError(Exception):
@@ -63,6 +63,8 @@ def report(
     if REMARK in run.known:
         details.append(run.known[REMARK])
     notes = [pair for pair in _origins(violation, operands) if pair[0] != stack[-1]]
+    if violation.earlier_site:
+        notes, stack = [(stack[-1], "its result is used here")], (violation.earlier_site,)
     mistake: object = _division_behind(frame, violation, operands)
     if isinstance(mistake, tuple):
         notes.append((mistake, "this `/` gives a float"))

@@ -8,6 +8,8 @@ import torch
 
 def grad(outputs: Any, inputs: Any, grad_outputs: Any = None, *args: Any, **options: Any) -> Any:
     is_plain = len(args) < 3 and "allow_unused" not in options and "is_grads_batched" not in options
+    if is_plain and isinstance(outputs, torch.Tensor):
+        _shapecheck.differentiate(outputs, grad_outputs)
     if is_plain and isinstance(inputs, torch.Tensor):
         return (_gradient_of(inputs),)
     if is_plain and isinstance(inputs, (list, tuple)):

@@ -12,7 +12,7 @@ from shapecheck.rules.nn.arguments import (
     require_choice,
     setting,
 )
-from shapecheck.rules.nn.formats import either_format
+from shapecheck.rules.nn.formats import channels_last_kept, either_format
 from shapecheck.rules.nn.operands import (
     is_empty,
     require_channels,
@@ -194,5 +194,7 @@ def _result(
     dims = (*batch, 0 if has_no_channels else channels, *sizes)
     is_known = input.layout == CONTIGUOUS == weight.layout
     layout = CONTIGUOUS if is_known else either_format(dims, len(batch))
+    if len(sizes) == 2 and not is_empty(input):
+        layout = channels_last_kept(input, dims) or layout
     require_same_precision(input, weight)
     return Tensor(dims, shared_dtype(input, weight), layout)

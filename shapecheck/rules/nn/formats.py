@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from typing import cast
 
+from shapecheck.certainty.assumptions import KEPT_FORMAT
 from shapecheck.tensors.elementwise import elementwise_layout
+from shapecheck.tensors.facts import equal
 from shapecheck.tensors.layout import (
     OPAQUE,
     Layout,
     Shape,
     Strides,
+    channels_last,
     dense_strides,
     layout_of,
     row_major,
 )
+from shapecheck.tensors.scope import assume
 from shapecheck.tensors.tensor import Dims, Tensor
 from shapecheck.tensors.unknowns import Lead
 
@@ -24,6 +28,21 @@ def either_format(dims: Dims, channel_axis: int = 1) -> Layout:
         return OPAQUE
     shape = cast("Shape", dims)
     return layout_of(shape, *_formats(shape, channel_axis))
+
+
+def channels_last_kept(input: Tensor, dims: Dims) -> Layout | None:
+    """What the usual kernels give for a batch of images that is plainly channels-last."""
+    if input.rank != 4 or not input.layout.options or input.layout.assumed:
+        return None
+    shape = cast("Shape", dims)
+    is_plain = input.layout.options == (channels_last(input.shape),)
+    if (
+        is_plain
+        and all(equal(size, 1) is False for size in input.shape[1:])
+        and assume(KEPT_FORMAT)
+    ):
+        return layout_of(shape, channels_last(shape))
+    return None
 
 
 def format_kept(input: Tensor, dims: Dims, channel_axis: int = 1) -> Layout:

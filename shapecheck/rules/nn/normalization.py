@@ -14,7 +14,7 @@ from shapecheck.rules.nn.arguments import (
     tensors_among,
     truth,
 )
-from shapecheck.rules.nn.formats import contiguous_if_all_are, format_kept
+from shapecheck.rules.nn.formats import channels_last_kept, contiguous_if_all_are, format_kept
 from shapecheck.rules.nn.operands import (
     SPATIAL_AXES,
     has_rank_among,
@@ -112,7 +112,7 @@ def batch_norm(
     momentum: object = None,
     eps: object = None,
 ) -> Tensor:
-    result = _per_channel(input, [weight, bias, running_mean, running_var])
+    result = _per_channel(input, [weight, bias, running_mean, running_var], keeps_format=True)
     if truth(training) and input.rank is not None:
         require(
             not all(equal(size, 1) for size in (input.shape[0], *input.shape[2:])),
@@ -151,7 +151,7 @@ def channel_norm(
     *settings: object,
     **named_settings: object,
 ) -> Tensor:
-    return _per_channel(input, [weight, bias, running_mean, running_var])
+    return _per_channel(input, [weight, bias, running_mean, running_var], keeps_format=True)
 
 
 @rule("torch.native_batch_norm")
@@ -253,7 +253,11 @@ def native_group_norm(
 
 
 def _per_channel(
-    input: Tensor, parameters: list[MaybeTensor], argument: str = "num_features", axis: int = 1
+    input: Tensor,
+    parameters: list[MaybeTensor],
+    argument: str = "num_features",
+    axis: int = 1,
+    keeps_format: bool = False,
 ) -> Tensor:
     """`parameters` starts with the weight, whose dtype alone every kernel checks."""
     for parameter in tensors_among(*parameters):
@@ -263,7 +267,8 @@ def _per_channel(
         for parameter in tensors_among(*parameters) if input.rank or axis < 0 else ():
             if parameter.rank is not None:
                 require_channels(input, axis, parameter.numel, parameter, argument)
-    layout = format_kept(input, input.dims, axis % max(len(input.dims), 2))
+    kept = channels_last_kept(input, input.dims) if keeps_format else None
+    layout = kept or format_kept(input, input.dims, axis % max(len(input.dims), 2))
     return input.new(dtype=_dtype(input, *parameters[:1]), layout=layout)
 
 

@@ -14,7 +14,7 @@ from shapecheck.rules.nn.arguments import (
     setting,
     truth,
 )
-from shapecheck.rules.nn.formats import format_kept
+from shapecheck.rules.nn.formats import channels_last_kept, format_kept
 from shapecheck.rules.nn.operands import require_image, require_integer_indices
 from shapecheck.rules.nn.resampling import scaled
 from shapecheck.rules.nn.windows import Window, slide, tidy, windows_of
@@ -207,7 +207,8 @@ def _pool(input: Tensor, windows: list[Window], ceil_mode: object) -> Tensor:
 def _resized(input: Tensor, sizes: Sequence[Size]) -> Tensor:
     front = input.dims[: -len(sizes)]
     dims = (*front, *sizes)
-    return Tensor(dims, input.dtype, format_kept(input, dims, max(len(front) - 1, 0)))
+    kept = channels_last_kept(input, dims) if len(sizes) == 2 else None
+    return Tensor(dims, input.dtype, kept or format_kept(input, dims, max(len(front) - 1, 0)))
 
 
 def _with_indices(result: Tensor, return_indices: object) -> Pooled:

@@ -96,6 +96,7 @@ _EXCEPTIONS = {
     "F.cross_entropy F.nll_loss F.mse_loss F.l1_loss": _MIXING,
     "F.layer_norm F.group_norm _shapecheck.batch_norm": Habit(mixing.together, _from_first),
     "F.normalize": _UNARY,
+    "torch.sparse_coo_tensor": Habit(lambda call: ANY_DEVICE),
     "F.grid_sample index_select torch.cdist": Habit(mixing.together),
     "torch.nn.utils.rnn.pad_sequence equal torch.isin block_diag dist torch.fill": _LENIENT,
     "repeat_interleave torch.searchsorted torch.bucketize F.triplet_margin_with_distance_loss": (
@@ -125,7 +126,7 @@ def habit_of(rule: Rule) -> Habit | None:
     name, family = rule.name, rule.check.__module__.removeprefix("shapecheck.rules.")
     if name in _BY_NAME:
         return _BY_NAME[name]
-    if family.startswith("numpy.") or family in ("metadata", "dtype_info"):
+    if family.startswith("numpy.") or family in ("metadata", "dtype_info", "gradients"):
         return None
     if family.startswith("creation."):
         if name.startswith("Tensor.") or name.endswith("_like"):

@@ -16,6 +16,7 @@ from shapecheck.rules.reductions.axes import (
 from shapecheck.rules.reductions.extremes import require_enough
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import require, require_min_rank, require_rank
+from shapecheck.rules.views.batches import note_ranking
 from shapecheck.tensors.dtypes import ANY_INTEGER, INT32, INT64, DType, dtypes_clash
 from shapecheck.tensors.elementwise import Operand
 from shapecheck.tensors.facts import agree
@@ -51,6 +52,8 @@ def topk(
     require_real(input)
     dims = resized(input, dim, k)
     require_enough(input, dim, k, least=0)
+    if dim == 1:
+        note_ranking(input, k, dims)
     return with_indices(input.new(dims))
 
 

@@ -9,6 +9,8 @@ from shapecheck.rules.registry import spellings
 from shapecheck.rules.silent.coincidences import check_product, check_reduced
 from shapecheck.rules.silent.outer import check_arithmetic, check_loss
 from shapecheck.rules.silent.scrambling import check_reshape
+from shapecheck.rules.silent.sequences import check_attention, check_heads, check_recurrent
+from shapecheck.rules.silent.weighting import check_einsum, check_matmul
 
 __all__ = ["FORESEEN", "WATCHED", "foresee", "watch"]
 
@@ -24,11 +26,16 @@ _LOSSES = "F.mse_loss F.l1_loss F.smooth_l1_loss F.huber_loss"
 FORESEEN: dict[str, Callable[[str, Sequence[Any]], None]] = {
     **dict.fromkeys(_spelt("matmul __matmul__ mm bmm F.linear"), check_product),
     **dict.fromkeys(_spelt("sub div mul __sub__ __truediv__ __mul__"), check_reduced),
+    "torch.nn.functional.scaled_dot_product_attention": check_heads,
 }
 WATCHED: dict[str, Callable[[str, Sequence[Any], Any], None]] = {
     **dict.fromkeys(_spelt(_ARITHMETIC), check_arithmetic),
     **dict.fromkeys(_spelt(_LOSSES), check_loss),
     **dict.fromkeys(_spelt("Tensor.view reshape"), check_reshape),
+    **dict.fromkeys(_spelt("matmul __matmul__ mm bmm"), check_matmul),
+    "torch.einsum": check_einsum,
+    "_shapecheck.recurrent": check_recurrent,
+    "_shapecheck.attention": check_attention,
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from shapecheck.tensors.tensor import Tensor
 
 MAX_STEPS_BACK = 12
+PRODUCTS = frozenset("baddbmm bmm einsum matmul mm scaled_dot_product_attention".split())
 
 
 def history(tensor: Tensor) -> Iterator[Any]:

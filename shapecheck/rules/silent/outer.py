@@ -19,6 +19,7 @@ _PREDICTING = frozenset("linear bilinear matmul mm addmm mv gather embedding mul
 _PROJECTING = frozenset("linear matmul mm mv".split())  # added as graph attention adds them
 _COLLECTING = frozenset("stack cat".split())  # as of results for one step each
 _CHOOSING = frozenset("argmax argmin max min topk".split())
+_REDUCING = frozenset("logsumexp mean prod sum".split())
 _ADDING_AN_AXIS = frozenset("reshape unsqueeze view".split())
 _REGROUPING = _ADDING_AN_AXIS | frozenset("squeeze flatten ravel getitem select t T".split())
 _LOADING = frozenset("tensor as_tensor from_numpy FloatTensor Tensor collate stack".split())
@@ -74,11 +75,14 @@ def _is_accident(column: Tensor, vector: Tensor, is_comparing: bool) -> bool:
         return operator_of(vector_root) not in _CONSTANT
     if made_by in _CHOOSING:
         return is_comparing and column.dtype.kind is Kind.INTEGER
+    is_squeezed = shaped_by(vector) == "squeeze" and operator_of(vector_root) not in _REDUCING
+    if made_by in _REDUCING:  # against another reduction, it is the way to pairwise distances
+        return is_squeezed or operator_of(vector_root) in ("linear", "gather", "collate")
     # Targets that were stored as a column, against predictions that were flattened.
     is_stored = made_by in _LOADING or made_by in ("randn", "rand") or _is_from_numpy(column)
     if made_by in _ADDING_AN_AXIS and operator_of(_root(column)) not in _PREDICTING:
         is_stored = name.isidentifier()  # and not made on the spot
-    return is_comparing and is_stored and operator_of(vector_root) in _PREDICTING
+    return is_comparing and is_stored and (is_squeezed or operator_of(vector_root) in _PREDICTING)
 
 
 def _root(tensor: Tensor) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 from shapecheck.findings import codes
 from shapecheck.rules.require import ViolationError, warn
-from shapecheck.rules.silent.origins import history, operator_of
+from shapecheck.rules.silent.origins import PRODUCTS, history, operator_of, shaped_by
 from shapecheck.tensors.bounds import Allowance
 from shapecheck.tensors.facts import differs, resolve
 from shapecheck.tensors.layout import Shape
@@ -50,7 +50,9 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
     exact = exact_divisions(result.shape)
     old, new = _plural_sizes(input, exact), _plural_sizes(result, exact)
     moved = next((size for size in old if _has_moved(size, old, new)), None)
-    if moved is None or _is_regrouping(old, new) or _may_be_shift(input, old, new):
+    if moved is None or _may_be_shift(input, old, new):
+        return
+    if _is_regrouping(old, new) and not _is_jumped_over(moved, input, old, new):
         return
     if len(old) == 2 and _is_foreign_batch(new[0], old):
         return
@@ -110,6 +112,24 @@ def _is_regrouping(old: Shape, new: Shape) -> bool:
         for one in accumulate(old[:-1], mul)
         for other in accumulate(new[:-1], mul)
     )
+
+
+def _is_jumped_over(size: Size, input: Tensor, old: Shape, new: Shape) -> bool:
+    """Whether the other axes are just split, or just merged, across this one.
+
+    Numbers that divide each other also read as a regrouping, but as one that cuts this axis up
+    only to build another of its size. Group norms merge so by chance, unlike heads after a product.
+    """
+    fine, coarse = (new, old) if len(new) > len(old) else (old, new)
+    if len(fine) == len(coarse) or len(coarse) < 3 or not isinstance(size, int) or old[0] != new[0]:
+        return False
+    if _only_splits(coarse, fine) or (fine is old and shaped_by(input) not in PRODUCTS):
+        return False
+    return _only_splits(*(tuple(own for own in shape if own != size) for shape in (coarse, fine)))
+
+
+def _only_splits(coarse: Shape, fine: Shape) -> bool:
+    return set(accumulate(coarse[:-1], mul)) <= set(accumulate(fine[:-1], mul))
 
 
 def _is_foreign_batch(size: Size, old: Shape) -> bool:

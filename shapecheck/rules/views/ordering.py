@@ -8,6 +8,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.along import Dim, place_of
 from shapecheck.rules.registry import Form, rule
 from shapecheck.rules.require import axes_of, axis_of, refuse, require
+from shapecheck.rules.views.batches import learn_matrix
 from shapecheck.rules.views.strides import Transposed
 from shapecheck.tensors.facts import is_plural
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout
@@ -73,7 +74,7 @@ def t(input: Tensor) -> Tensor:
         "use .transpose(-2, -1) or .mT for a batch of matrices",
     )
     if len(input.known_tail) == 2:
-        input.has_rank(2)
+        learn_matrix(input)
     return reversed_axes(input)
 
 

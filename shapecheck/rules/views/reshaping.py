@@ -17,6 +17,7 @@ from shapecheck.rules.require import (
     require_min_rank,
     warn,
 )
+from shapecheck.rules.views.batches import fails_for_batches
 from shapecheck.rules.views.intent import Fit, fit
 from shapecheck.rules.views.strides import NoView, Transposed, storage_order, view_strides
 from shapecheck.rules.views.targets import (
@@ -159,6 +160,8 @@ def _viewed(input: Tensor, dims: Dims, replacement: str) -> Tensor:
             raise _stride_violation(input, shape, replacement)
         if not layout.assumed or assume(assumptions.CONTIGUOUS_ARGUMENT):
             warn(_stride_violation(input, shape, replacement))
+    elif NoView.UNDECIDED in found and not layout.assumed and fails_for_batches(input, shape):
+        warn(_stride_violation(input, shape, replacement))
     is_open = NoView.UNDECIDED in found or NoView.UNLIKELY in found
     options = [] if is_open else [option for option in found if not isinstance(option, NoView)]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=layout.assumed))

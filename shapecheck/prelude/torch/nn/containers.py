@@ -49,7 +49,7 @@ class _Ordered(Module):
         return iter(self._members)
 
     def __getitem__(self, index: Any) -> Any:
-        found = self._members[index]
+        found = _shapecheck.member_at(self._members, index)
         return self._slice(found, index) if isinstance(index, slice) else found
 
     def _slice(self, members: Any, index: slice) -> Any:

@@ -1,0 +1,22 @@
+"""Gradients."""
+
+from __future__ import annotations
+
+from shapecheck.executor.calls import Call, program
+from shapecheck.executor.catalog import programs
+from shapecheck.executor.draw import Draw
+
+
+@programs("Tensor.backward Tensor.grad")
+def backward(draw: Draw) -> Call:
+    x = draw.tensor(draw.shape(), "float32")
+    call = draw.one_of("sum().backward()", "backward(g)", "sum(-1).backward(gradient=g.sum(-1))")
+    source = f"w = x.clone().requires_grad_()\n(w * 2).{call}\nw.grad + g"
+    return program(source, x=x, g=draw.tensor(x.shape, "float32"))
+
+
+@programs("Tensor.backward _shapecheck.differentiate")
+def single_number(draw: Draw) -> Call:
+    x = draw.tensor((1,) * draw.integer(0, 2), "float32")
+    use = draw.one_of("(w * 2).backward()", "torch.autograd.grad(w * 2, w)[0]")
+    return program(f"w = x.clone().requires_grad_()\n{use}", x=x)
