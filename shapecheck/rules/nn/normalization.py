@@ -151,7 +151,7 @@ def channel_norm(
     *settings: object,
     **named_settings: object,
 ) -> Tensor:
-    return _per_channel(input, [weight, bias, running_mean, running_var], keeps_format=True)
+    return _per_channel(input, [weight, bias, running_mean, running_var])
 
 
 @rule("torch.native_batch_norm")
