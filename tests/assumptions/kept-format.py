@@ -1,6 +1,5 @@
 import torch
-from torch import nn
+import torch.nn.functional as F
 
-images = torch.rand(2, 8, 8, 3).permute(0, 3, 1, 2)
-layer = nn.Conv2d(3, 4, 3, dilation=2, dtype=torch.float64)
-layer(images.double()).view(2, -1)
+images = torch.rand(2, 8, 8, 3, device="meta").permute(0, 3, 1, 2)
+F.conv2d(images, torch.ones(4, 3, 3, 3, device="meta")).view(2, -1)

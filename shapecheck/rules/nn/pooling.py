@@ -201,13 +201,13 @@ def _pool(input: Tensor, windows: list[Window], ceil_mode: object) -> Tensor:
                 codes.WINDOW_SIZE,
                 f"padding {show_size(padding)} exceeds half the kernel size {show_size(kernel)}",
             )
-    return _resized(input, slide(input, windows, truth(ceil_mode)))
+    return _resized(input, slide(input, windows, truth(ceil_mode)), keeps_format=True)
 
 
-def _resized(input: Tensor, sizes: Sequence[Size]) -> Tensor:
+def _resized(input: Tensor, sizes: Sequence[Size], keeps_format: bool = False) -> Tensor:
     front = input.dims[: -len(sizes)]
     dims = (*front, *sizes)
-    kept = channels_last_kept(input, dims) if len(sizes) == 2 else None
+    kept = channels_last_kept(input, dims) if keeps_format and len(sizes) == 2 else None
     return Tensor(dims, input.dtype, kept or format_kept(input, dims, max(len(front) - 1, 0)))
 
 

@@ -92,6 +92,8 @@ class Conv2d(_Conv):
     _spatial = 2
 
     def _conv_forward(self, input: Any, weight: Any, bias: Any) -> Any:
+        if _shapecheck.surely(self.padding_mode == "circular"):
+            input = F.pad(input, (0, 0))  # for its layout: such padding drops channels-last
         return F.conv2d(input, weight, bias, self.stride, self.padding, self.dilation, self.groups)
 
 
