@@ -64,6 +64,8 @@ class _Transform:
             codes.INVALID_ARGUMENT,
             lambda: f"at least one axis of {input} must be transformed",
         )
+        if input.rank is None and len({axis < 0 for axis, _ in steps}) > 1:
+            return unknown_tensor(dtype)  # each end's axes may be anywhere among the other's
         result = input
         for number, (axis, length) in enumerate(steps, 1):
             real = self.real if number == len(steps) else None

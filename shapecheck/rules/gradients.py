@@ -8,15 +8,12 @@ from shapecheck.rules.require import require, require_shape
 from shapecheck.tensors.facts import is_plural
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Unknown
 
 
 @rule("Tensor.grad", form=Form.ATTRIBUTE)
-def grad(input: Tensor) -> Unknown:
-    """None, or a tensor of the same shape."""
-    gradient = Unknown(loss=input.loss)
-    gradient.tensor = input.new(layout=OPAQUE)
-    return gradient
+def grad(input: Tensor) -> Tensor:
+    """What it is unless it is None."""
+    return input.new(layout=OPAQUE)
 
 
 @rule("Tensor.backward _shapecheck.differentiate")

@@ -11,12 +11,17 @@ from shapecheck.executor.draw import Draw
 def backward(draw: Draw) -> Call:
     x = draw.tensor(draw.shape(), "float32")
     call = draw.one_of("sum().backward()", "backward(g)", "sum(-1).backward(gradient=g.sum(-1))")
-    source = f"w = x.clone().requires_grad_()\n(w * 2).{call}\nw.grad + g"
-    return program(source, x=x, g=draw.tensor(x.shape, "float32"))
+    return program(
+        _with_weights(f"[(w * 2).{call}, w.grad + g][1]"), x=x, g=draw.tensor(x.shape, "float32")
+    )
 
 
 @programs("Tensor.backward _shapecheck.differentiate")
 def single_number(draw: Draw) -> Call:
     x = draw.tensor((1,) * draw.integer(0, 2), "float32")
     use = draw.one_of("(w * 2).backward()", "torch.autograd.grad(w * 2, w)[0]")
-    return program(f"w = x.clone().requires_grad_()\n{use}", x=x)
+    return program(_with_weights(use), x=x)
+
+
+def _with_weights(expression: str) -> str:
+    return f"(lambda w: {expression})(x.clone().requires_grad_())"

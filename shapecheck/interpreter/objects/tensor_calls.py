@@ -19,6 +19,7 @@ from shapecheck.interpreter.values import (
     Bound,
     Choice,
     ClassValue,
+    Condition,
     Derived,
     DictValue,
     External,
@@ -70,8 +71,15 @@ def attribute_of(frame: Frame, tensor: Tensor, name: str) -> Value:
         frame.run.tensors.forget_elements()  # the method may write, as NumPy's `sort` does
         return External(f"{'numpy' if tensor.is_numpy else 'torch'}.{full}", is_result=True)
     if rules[0].form is Form.ATTRIBUTE:
-        return apply(frame, full, rules, [tensor], {})
+        value = apply(frame, full, rules, [tensor], {})
+        return _or_none(value) if name == "grad" and type(value) is Tensor else value
     return Bound(Operator(full, rules), tensor)
+
+
+def _or_none(tensor: Tensor) -> Choice:
+    choice = Choice(Condition(Unknown()), tensor, None)
+    choice.tensor = tensor
+    return choice
 
 
 def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> None:
