@@ -219,7 +219,8 @@ def _is_instance(frame: Frame, value: Value, wanted: Value) -> bool | None:
     )
     is_builtin = cls is not None and not isinstance(value, Instance)
     if is_library and (is_builtin or (cls is not None and not cls.is_open)):
-        return None if _names(wanted, "types.FunctionType", "types.GeneratorType") else False
+        may_be_either = _names(wanted, "types.FunctionType", "types.GeneratorType")
+        return None if may_be_either and type(value) is not ClassValue else False
     return None
 
 

@@ -88,17 +88,19 @@ def _add_doubtful(frame: Frame, layer: Instance, found: Contents) -> None:
                 for base in layer.cls.mro
                 if base.module and base.node
             )
-            if not any(name in _attributes_tested(*body) for body in bodies):
+            if not any(name in _other_attributes(*body) for body in bodies):
                 found.layers.setdefault(name, Unknown(loss=value.loss))
 
 
 @queries.kept
-def _attributes_tested(source: SourceModule, cls: nodes.Class) -> frozenset[str | None]:
-    """Those that serve as flags."""
+def _other_attributes(source: SourceModule, cls: nodes.Class) -> frozenset[str | None]:
+    """Those that are no layers: the flags that a class tests, and all that the prelude names."""
     methods = [each for each in cls.body if type(each) is nodes.Function]
     tests: list[nodes.Node] = []
     for node in queries.walk(methods):
-        if isinstance(node, nodes.If | nodes.Conditional):
+        if source.is_prelude:
+            tests.append(node)
+        elif isinstance(node, nodes.If | nodes.Conditional):
             tests.append(node.test)
         elif type(node) is nodes.Boolean:
             tests += node.left, node.right

@@ -13,7 +13,12 @@ class GradientCheckpointingLayer(torch.nn.Module):
 
 class _Activations:
     def __getitem__(self, name: Any) -> Any:
-        return torch.nn.GELU()
+        if not _shapecheck.is_summarizing():
+            return torch.nn.GELU()
+        entry = _shapecheck.installed_member("transformers.activations", "ACT2CLS")[name]
+        if not _shapecheck.is_known(entry):
+            return torch.nn.GELU()
+        return entry[0](**entry[1]) if isinstance(entry, tuple) else entry()
 
     def __contains__(self, name: Any) -> bool:
         return True

@@ -185,7 +185,11 @@ class PreTrainedModel(torch.nn.Module):
         if not (_shapecheck.is_known(ties) and _shapecheck.is_known(is_tied)):
             self._has_unlisted_parameters = True
         elif is_tied and isinstance(ties, dict):
-            for target, source in ties.items():
+            own = vars(self.config)  # from release 5 on, a config without the setting ties nothing
+            is_set = "tie_word_embeddings" in own or hasattr(
+                type(self.config), "tie_word_embeddings"
+            )
+            for target, source in ties.items() if is_set else ():
                 if re.fullmatch(_PARAMETER_NAME, target) and re.fullmatch(_PARAMETER_NAME, source):
                     self.set_submodule(target, self.get_submodule(source))
                 else:
