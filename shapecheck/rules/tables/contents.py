@@ -86,7 +86,8 @@ def dummies(
     is_listed = table.is_named or (is_series and not table.is_open)
     if not is_listed or type(drops_first) is not bool or (chosen is not None and not names):
         return table.opened()
-    kept, added = [], []
+    kept: list[Column] = []
+    added: list[Column] = []
     for column in table.columns:
         if not is_series and names is None and not column.is_text and column.dtype is ANY_DTYPE:
             return table.opened()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from shapecheck.rules.indexing.items import sliced
 from shapecheck.rules.pooled import is_fixed, reaches_all
@@ -20,7 +22,7 @@ _MEMBERS = frozenset(
 
 
 def listed_names(key: object) -> list[Name] | None:
-    items = key if isinstance(key, list | tuple | range) else [key]
+    items: Sequence[Any] = key if isinstance(key, list | tuple | range) else [key]
     return list(items) if all(type(item) in (str, int) for item in items) else None
 
 
@@ -80,7 +82,7 @@ def placed(table: Table, key: object) -> Table:
             return table
         is_known = is_fixed(key) and not table.is_open
         return table.having(table.columns[key]) if is_known else table.opened()
-    places = key if isinstance(key, list | tuple | range) else [key]
+    places: Sequence[Any] = key if isinstance(key, list | tuple | range) else [key]
     if not all(type(place) is int for place in places):
         return table.opened()
     count = 0 if table.is_open else len(table.columns)
