@@ -4,6 +4,7 @@ from typing import Any
 
 import _shapecheck
 import torch
+from pandas import DataFrame
 
 
 def _unread() -> Any:
@@ -114,6 +115,9 @@ class Dataset:
 
     def set_transform(self, *args: Any, **kwargs: Any) -> None:
         self._row = _unread()
+
+    def to_pandas(self) -> Any:
+        return DataFrame._of(_unread())
 
     def train_test_split(self, *args: Any, **kwargs: Any) -> Any:
         splits = self._with(self._row)

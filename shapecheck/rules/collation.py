@@ -20,15 +20,22 @@ from shapecheck.tensors.layout import CONTIGUOUS, OPAQUE
 from shapecheck.tensors.pools import draw
 from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, opaque, total
 from shapecheck.tensors.tensor import Tensor, show_dims
-from shapecheck.tensors.unknowns import Lead, Many, UndecidedError
+from shapecheck.tensors.unknowns import Lead, Many, Number, UndecidedError, Unknown
 
 # Stacking tensors of a lower rank never gives a channels-last result.
 _CHANNELS_LAST_RANK = 4
 
 
+def _as_number(item: object) -> object:
+    """A choice between numbers, or arithmetic on them, is a number."""
+    is_computed = isinstance(item, Unknown) and not isinstance(item, Number)
+    return Number(item.kind) if isinstance(item, Unknown) and is_computed and item.kind else item
+
+
 @rule("_shapecheck.collate")
 def collate(items: Sequence[object], count: Size) -> object:
     """A batch of `count` tensors, arrays or numbers, of which `items` are some."""
+    items = [_as_number(item) for item in items]
     if not items or not all(isinstance(item, Tensor | Scalar) for item in items):
         raise UndecidedError
     first, *others = arrays = [converted(item) for item in items]

@@ -132,6 +132,14 @@ def is_drawn(size: object) -> bool:
     return isinstance(size, Poly) and any(type(part) is Drawn for part in size.symbols)
 
 
+def either_label(left: object, right: object) -> Poly | None:
+    """One label for two that are drawn from the same range, as from two parts of a data set."""
+    first, second = (pool_of_size(s) if isinstance(s, Poly) else None for s in (left, right))
+    if first and second and first.span and second.span and first.span[:2] == second.span[:2]:
+        return draw(Pool((first.span if first.span == second.span else Span(*first.span[:2]),)))
+    return None
+
+
 def either_pool(left: Pool | None, right: Pool | None) -> Pool | None:
     if left == right:
         return left

@@ -30,7 +30,7 @@ from shapecheck.tensors.devices import ANY_DEVICE, either_device
 from shapecheck.tensors.dtypes import Device, DType, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout, layout_of
-from shapecheck.tensors.pools import either_pool
+from shapecheck.tensors.pools import either_label, either_pool
 from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, resolve_dims
 from shapecheck.tensors.unknowns import Lead, Many, Number, Unknown
@@ -112,6 +112,8 @@ class Joiner:
             shared = self._valid_for_both(left, right, resolve)
             if shared is not None and bool not in (type(left), type(right)):
                 return shared
+            if (label := either_label(left, right)) is not None:
+                return label
         if type(left) is Choice and left.condition == self.condition:
             left = left.yes
         if type(right) is Choice and right.condition == self.condition:
@@ -221,6 +223,26 @@ class Joiner:
         if isinstance(value, Unknown):
             value = self.run.narrowed.get(value) or self.facts[0].get(value) or facts.get(value)
         return value if type(value) is Tensor else None
+
+
+def may_be_none(value: Value) -> bool:
+    is_choice = type(value) is Choice
+    return (may_be_none(value.yes) or may_be_none(value.no)) if is_choice else value is None
+
+
+def unless_none(joiner: Joiner, *values: Value) -> Value:
+    """One value for all that these can be, other than None. None if there is no other."""
+    arms = (unless_none(joiner, v.yes, v.no) if type(v) is Choice else v for v in values)
+    present = [arm for arm in arms if arm is not None]
+    return reduce(joiner.value, present) if present else None
+
+
+def either_item(run: Run, *items: Value) -> Value:
+    """Any one of these. A slot that may still be empty stays one plain choice."""
+    if not any(map(may_be_none, items)):
+        return any_of(run, items)()
+    filled = reduce(lambda a, b: unless_none(Joiner(run), a, b), items, None)
+    return None if filled is None else Choice(Condition(Unknown()), None, filled)
 
 
 def any_of(run: Run, items: Iterable[Value]) -> Callable[[], Value]:

@@ -57,7 +57,7 @@ def _is_beside_the_point(run: Run, condition: Condition, depth: int = 0) -> bool
         return True
     # A widened state stands for the late rounds of a loop, and may leave out the first ones.
     larger = subject.operands[outcome]
-    return subject.operator == "<=" and any(map(_is_count, _parts(larger)))
+    return subject.operator == "<=" and any(map(is_count, _parts(larger)))
 
 
 def _is_measured(value: Value) -> bool:
@@ -67,21 +67,21 @@ def _is_measured(value: Value) -> bool:
     return type(value) is Element or (type(value) is Number and value.kind is Kind.FLOAT)
 
 
-def _is_count(value: Value) -> bool:
+def is_count(value: Value) -> bool:
     return isinstance(value, Poly) and any(s.counts and not s.whole_axis for s in value.symbols)
 
 
 def _is_periodic(value: Value) -> bool:
     if type(value) is Derived:
-        return value.operator == "%" and any(map(_is_count, _parts(value.operands[0])))
-    return _is_count(value) and any(type(a) is Quotient for term in value.terms for a in term)
+        return value.operator == "%" and any(map(is_count, _parts(value.operands[0])))
+    return is_count(value) and any(type(a) is Quotient for term in value.terms for a in term)
 
 
 def _bears_on_shapes(run: Run, value: Value) -> bool:
     if isinstance(value, Poly):
         return any(
             s.source is Source.AXIS
-            or (s.source is Source.OPAQUE and (s.whole_axis or not (s.counts or _is_count(value))))
+            or (s.source is Source.OPAQUE and (s.whole_axis or not (s.counts or is_count(value))))
             for s in value.symbols
         )
     if type(value) is External and (

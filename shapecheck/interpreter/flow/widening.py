@@ -6,12 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from shapecheck.interpreter.flow.joins import Joiner, blurred, same
+from shapecheck.interpreter.flow.joins import Joiner, blurred, may_be_none, same, unless_none
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
     Choice,
+    Condition,
     DictValue,
     Instance,
     Items,
@@ -109,7 +110,7 @@ class Widener(Joiner):
             start = element = self.summaries[first] if first in self.summaries else first.element()
         for other in others:
             if other is not first and type(element) is not Unknown:
-                element = self.value(element, other.element() if isinstance(other, Many) else other)
+                element = self._slot(element, other.element() if isinstance(other, Many) else other)
         conditional = any(isinstance(item, Many) and item.conditional for item in (first, *others))
         if left == (first,) and isinstance(first, Many) and element is start:
             return first
@@ -119,8 +120,20 @@ class Widener(Joiner):
         self.summaries[many] = element
         return many
 
+    def _slot(self, left: Value, right: Value) -> Value:
+        """A list's item, which may be a None that waits to be replaced, as in a ring buffer."""
+        if not (may_be_none(left) or may_be_none(right)):
+            return self.value(left, right)
+        filled = unless_none(self, left, right)
+        is_optional = type(left) is Choice and left.yes is None
+        if filled is None or (is_optional and filled is left.no):
+            return left
+        return filled if type(filled) is Unknown else Choice(Condition(Unknown()), None, filled)
+
     def _fresh(self, element: Value) -> Value:
         """Sizes that vary from round to round are not shared by the elements of a run."""
+        if type(element) is Choice and element.yes is None:
+            return Choice(Condition(Unknown()), None, self._fresh(element.no))
         if type(element) is tuple:
             return tuple(map(self._fresh, element))
         if is_record(element):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter.flow import paths
+from shapecheck.interpreter.flow import paths, trust
 from shapecheck.interpreter.flow.joins import any_of, same
 from shapecheck.interpreter.flow.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.flow.widening import Widener
@@ -94,7 +94,7 @@ def each(
             may_hurry = is_hasty and type(item) is int and 0 < place < len(items) - 1
             if is_due or (may_hurry and (is_enough or unrolling.is_repetitive())):
                 rest = items[place:]
-                counts = all(type(other) is int for other in rest)
+                counts = all(map(_counts, rest))
                 element = counter if counts else any_of(run, rest)
                 if _widen_over(frame, node, Many(element), one_round, is_early=not is_due):
                     break
@@ -104,6 +104,11 @@ def each(
     finally:
         frame.rounds -= 1
     return None
+
+
+def _counts(item: Value) -> bool:
+    """Whether it is an integer, or the run that stands for the rest of a long range."""
+    return type(item) is int or (isinstance(item, Many) and trust.is_count(item.element()))
 
 
 def run_while(frame: Frame, node: nodes.While) -> Value:

@@ -6,7 +6,7 @@ import dataclasses
 
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import across, settle
-from shapecheck.interpreter.flow.joins import any_of
+from shapecheck.interpreter.flow.joins import Joiner, any_of
 from shapecheck.interpreter.models.layers import is_layer
 from shapecheck.interpreter.objects import calls
 from shapecheck.interpreter.state.frame import Frame
@@ -76,6 +76,27 @@ def _loss_in(frame: Frame, output: Value) -> Value:
         return Unknown() if arm is None else arm
 
     return across(frame.run, output, pick)
+
+
+@native("_shapecheck.merged_rows")
+def _merged_rows(frame: Frame, rows: Value) -> Value:
+    """The items, with a choice between like containers as one container of choices."""
+    if type(rows) is not ListValue or not any(type(row) is Choice for row in rows.items):
+        return rows
+    return frame.run.heap.new_list(tuple(_merged(frame, row) for row in rows.items))
+
+
+def _merged(frame: Frame, row: Value) -> Value:
+    run, row = frame.run, settle(frame.run, row)
+    if type(row) is not Choice:
+        return row
+    yes, no = _merged(frame, row.yes), _merged(frame, row.no)
+    joiner = Joiner(run, row.condition)
+    if type(yes) is type(no) is DictValue and yes.cells.keys() == no.cells.keys():
+        return run.heap.new_dict({k: joiner.value(v, no.cells[k]) for k, v in yes.cells.items()})
+    if type(yes) is type(no) is ListValue and len(yes.items) == len(no.items):
+        return run.heap.new_list(joiner.items(yes.items, no.items))
+    return row
 
 
 @native("_shapecheck.some_row")

@@ -35,6 +35,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.rules import pooled
 from shapecheck.rules.metadata import Rank
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.dtypes import AUTOCAST, Device, DType, dtypes_clash
 from shapecheck.tensors.facts import at_most, equal
 from shapecheck.tensors.sizes import Poly, Size
@@ -59,6 +60,7 @@ def compare(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
             if other is None or type(other) is str:
                 return Unknown() if tensor.is_numpy else symbol == "!="
             return tensor_calls.special(frame, method, left, right)
+        left, right = _known_number(left), _known_number(right)
         if type(left) is Instance and left.cls.lookup(method) is not MISSING:
             return calls.call_method(frame, left, method, right)
     if symbol in _NEGATED:
@@ -70,6 +72,10 @@ def compare(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if symbol == "is":
         return _is(frame, left, right)
     return _equals(frame, left, right) if symbol == "==" else _order(frame, symbol, left, right)
+
+
+def _known_number(value: Value) -> Value:
+    return value.value if type(value) is NumpyScalar and value.value is not None else value
 
 
 def _not(frame: Frame, value: Value) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapecheck.findings import codes
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.flow.joins import MAX_CHOICE_DEPTH, any_of
+from shapecheck.interpreter.flow.joins import MAX_CHOICE_DEPTH, any_of, either_item
 from shapecheck.interpreter.objects import (
     calls,
     forgetting,
@@ -27,6 +27,7 @@ from shapecheck.interpreter.values import (
     Value,
     has_runs,
     is_number,
+    is_record,
 )
 from shapecheck.interpreter.values.table import NATIVES
 from shapecheck.interpreter.verdicts import exceptions, failures
@@ -132,12 +133,26 @@ def _set_in_list(frame: Frame, owner: ListValue, index: Value, value: Value) -> 
             items[index : index + 1 or None] = [] if value is MISSING else [value]
     elif type(index) is slice and _is_fixed(index) and index.step is None and not has_runs(items):
         items[index] = () if value is MISSING else iteration.items_of(frame, value)
+    elif is_number(index) and _is_sample(value) and has_runs(items):
+        items = [_maybe_replaced(frame, item, value) for item in items]
     elif is_number(index) and value is not MISSING and not has_runs(items):
         items = [Unknown() for _ in items]
     else:
         forgetting.forget(frame.run, owner, forgetting.MAX_DEPTH)
         return
     frame.run.heap.set_items(owner, tuple(items))
+
+
+def _is_sample(value: Value) -> bool:
+    """Whether it is what a buffer of samples holds, which joins lose little of."""
+    return type(value) in (tuple, Tensor) or is_record(value)
+
+
+def _maybe_replaced(frame: Frame, item: Value, value: Value) -> Value:
+    if not isinstance(item, Many):
+        return either_item(frame.run, item, value)
+    element = item.element()
+    return Many(lambda: either_item(frame.run, element, value), item.conditional)
 
 
 def _plain_index(frame: Frame, index: Value) -> Value:

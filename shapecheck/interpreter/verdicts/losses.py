@@ -136,4 +136,6 @@ def _of_uncompared(size: Symbol, arguments: Sequence[Value]) -> Loss | None:
 
 
 def _is_in_forward(frame: Frame) -> bool:
-    return any(f.function and f.function.node.name == "forward" for f in frame.chain())
+    """A data set's transforms have a `forward` too, and are no model."""
+    names = {f.function.node.name for f in frame.chain() if f.function}
+    return "forward" in names and "__getitem__" not in names

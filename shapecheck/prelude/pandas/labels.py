@@ -28,6 +28,8 @@ class _Listed:
     __ne__ = __eq__
 
     def __getitem__(self, key: Any) -> Any:
+        if not _shapecheck.is_known(self._items) and is_a(key, slice):
+            return type(self)(self._items, _shapecheck.unknown_size())
         if not _shapecheck.is_known(self._items) or not is_a(key, (int, slice)):
             return _shapecheck.unknown()
         found = self._items[key]

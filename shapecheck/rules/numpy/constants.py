@@ -29,6 +29,7 @@ _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "__gt__": operator.gt,
     "__ge__": operator.ge,
 }
+_FUNCTIONS = {"mod": "__mod__", "remainder": "__mod__", "floor_divide": "__floordiv__"}
 
 
 def elements_of(value: object) -> Elements:
@@ -52,7 +53,7 @@ def holding(array: Tensor, elements: Elements) -> Tensor:
 
 
 def combined(method: str, left: object, right: object) -> Elements:
-    first, second = elements_of(left), elements_of(right)
+    first, second, method = elements_of(left), elements_of(right), _FUNCTIONS.get(method, method)
     if not first or not second or method not in _OPERATORS:
         return None
     count = max(len(first), len(second))

@@ -18,6 +18,7 @@ from shapecheck.tensors.dtypes import (
     BOOL,
     FLOAT64,
     INT8,
+    INT64,
     DType,
     Kind,
     to_real,
@@ -115,7 +116,10 @@ def _register_binary(name: str, typing: Typing) -> None:
     @numpy_rule(_spelt(name))
     def binary(x1: object, x2: object, *, dtype: object = None) -> object:
         result = elementwise([x1, x2], typing, dtype)
-        return unwrapped(holding(result, combined(name, x1, x2) if dtype is None else None))
+        known = combined(name, x1, x2) if dtype is None else None
+        if known and result.rank == 0 and result.dtype in (INT64, FLOAT64):
+            return NumpyScalar(result.dtype, known[0])
+        return unwrapped(holding(result, known))
 
 
 for _names, _typing in UNARY.items():

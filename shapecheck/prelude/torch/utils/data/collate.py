@@ -10,6 +10,7 @@ def default_collate(batch: Any) -> Any:
 
 def collate(items: Any, count: Any) -> Any:
     """A batch of `count` items, of which `items` are some."""
+    items = _shapecheck.merged_rows(items)
     first = items[0]
     if not _shapecheck.is_known(first):
         return _shapecheck.collate(items, count)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from random import random
 from typing import Any
 
 import _shapecheck
@@ -37,6 +38,11 @@ class ConcatDataset(Dataset):
             self.datasets = [_shapecheck.lost("missing-file", "a ConcatDataset gets no data sets")]
 
     def __getitem__(self, index: Any) -> Any:
+        if not _shapecheck.is_known(index) and _shapecheck.is_any_index(index):
+            for dataset in self.datasets[:-1]:
+                if len(dataset) and random() < 0.5:  # comparing the index would narrow its range
+                    return dataset[any_index()]
+            return self.datasets[-1][any_index()]
         if _shapecheck.is_known(index) and index < 0:
             index += len(self)
         for dataset in self.datasets[:-1]:
