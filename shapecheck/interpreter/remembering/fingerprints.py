@@ -52,11 +52,13 @@ class UnfitError(Exception):
     """The state is too large to describe or copy, or holds something that cannot be."""
 
 
-@cache
-def fields_of(kind: type) -> tuple[str, ...]:
+def _slots_of(kind: type) -> tuple[str, ...]:
     if any("__dict__" in vars(base) for base in kind.__mro__):
         raise UnfitError
     return tuple(name for base in kind.__mro__ for name in vars(base).get("__slots__", ()))
+
+
+fields_of: Callable[[type], tuple[str, ...]] = cache(_slots_of)
 
 
 def is_shared(value: Value) -> bool:
@@ -202,7 +204,9 @@ class Fingerprint:
             self._all((run.truths.get(value), run.narrowed.get(value), *marks_of(run, value)))
         elif isinstance(value, tuple):
             self._led(kind, len(value), *value)
-        elif kind.__hash__ not in (None, object.__hash__):  # plain data, such as a path
+        elif any(
+            vars(base).get("__hash__") for base in kind.__mro__[:-1]
+        ):  # plain data, such as a path
             self.parts += (kind, value)
         else:
             raise UnfitError
