@@ -10,6 +10,7 @@ class Softmax(NamedTuple):
     axis: int  # counted from the end
     site: Hashable
     of_scores: bool  # it was applied to the result of a product
+    is_choice: bool  # it picks one entry, as `gumbel_softmax` does
 
 
 class Marks(NamedTuple):

@@ -100,4 +100,20 @@ def batch_of_unknown_size():
     hits(hide(torch.rand(4, 10)), hide(torch.zeros(4)), (1, 5))
 
 
+def hits_without_a_caller(scores, labels, counts=(1,)):
+    best = scores.topk(max(counts), 1)[1].t()
+    correct = best.eq(labels.view(1, -1).expand_as(best))
+    correct[:1].view(-1)
+    for count in counts:
+        correct[:count].reshape(-1)
+        correct[:count].view(-1)  # warning: SHP202
+
+
+def frames_as_channels(x):
+    frames = nn.BatchNorm1d(30)(nn.Linear(4, 12)(x.squeeze()))  # shape: (?, 30, 12)
+    return frames
+
+
 # run: stack_from_two_branches(True)
+# run: hits_without_a_caller(torch.rand(4, 10), torch.zeros(4), (1, 5))
+# run: frames_as_channels(torch.rand(2, 30, 4))

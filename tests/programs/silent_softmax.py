@@ -38,6 +38,11 @@ def codebook():
     torch.einsum("bnhw,nd->bdhw", chosen, table)
 
 
+def talking_heads():
+    weights = (queries @ keys.mT).softmax(-1)
+    torch.einsum("bhij,hg->bgij", weights, nn.Parameter(torch.ones(4, 4)))
+
+
 def items_assigned_to_slots():
     slots = torch.randn(2, 4, 3, 8)
     (slots @ keys.mT).softmax(-2) @ values

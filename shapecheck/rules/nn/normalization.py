@@ -36,7 +36,7 @@ from shapecheck.rules.require import (
 )
 from shapecheck.tensors.dtypes import ANY_FLOAT, FLOAT32, FLOAT64, DType, Kind
 from shapecheck.tensors.elementwise import elementwise_layout, to_floating
-from shapecheck.tensors.facts import agree, divides, equal
+from shapecheck.tensors.facts import agree, divides, equal, learn_equal
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque, product
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size
@@ -138,7 +138,17 @@ def batch_norm_layer(
     if allowed and not has_rank_among(input, allowed):
         form = f"(batch, channels, {SPATIAL_AXES[allowed[-1] - 2]})"
         refuse_rank(input, allowed, form, weight or running_mean)
+    statistic = weight if isinstance(weight, Tensor) else running_mean
+    if allowed == [2, 3] and input.rank is None and isinstance(statistic, Tensor):
+        _learn_length_axis(input, statistic)
     return batch_norm(input, running_mean, running_var, weight, bias, training)
+
+
+def _learn_length_axis(input: Tensor, statistic: Tensor) -> None:
+    """If the last axis cannot hold the channels, they are the second of three."""
+    if statistic.rank == 1 and equal(input.known_tail[-1], statistic.shape[0]) is False:
+        input.has_rank(3)
+        learn_equal(input.shape[1], statistic.shape[0])
 
 
 @rule("torch.batch_norm torch.instance_norm")

@@ -34,6 +34,8 @@ def _register(name: str) -> None:
     ) -> Tensor:
         if isinstance(s, tuple | list) and -1 in s:  # NumPy and torch read it differently
             raise UndecidedError
+        if isinstance(axes, tuple | list) and len(set(axes)) < len(axes):  # NumPy repeats itself
+            raise UndecidedError
         return transformed("n", a, s, axes)
 
 

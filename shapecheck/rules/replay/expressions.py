@@ -41,7 +41,8 @@ def real_call(name: str) -> Callable[[WriterT], WriterT]:
 def expression(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> str | None:
     try:
         if name in _WRITERS:
-            return _WRITERS[name](*args, **kwargs)
+            named = {key: value for key, value in kwargs.items() if key != "device"}
+            return _WRITERS[name](*args, **named)
         return None if name.startswith("_") else _call(name, args, kwargs)
     except InexpressibleError:
         return None

@@ -50,4 +50,4 @@ def _softmax_of(
     if type(dim) is not int or (dim >= 0 and result.rank is None):
         return None
     of_scores = bool(args) and type(args[0]) is Tensor and shaped_by(args[0]) in PRODUCTS
-    return Softmax(dim if dim < 0 else dim - result.ndim, site, of_scores)
+    return Softmax(dim if dim < 0 else dim - result.ndim, site, of_scores, operator != "softmax")

@@ -60,12 +60,14 @@ def _check(
     weights: Tensor, softmax: Softmax, summed: list[int], is_shared: bool, meets_table: bool
 ) -> None:
     """Items that are softly assigned to slots are summed along the other axis too. But the slots
-    are not as many as the items, are no axis of the other operand, and hold no learned table."""
+    are not as many as the items, and are no axis of the other operand. A learned table may mix
+    the heads, unless the weights are a choice among its rows."""
     sizes = weights.known_tail
     if softmax.axis in summed or equal(sizes[summed[-1]], 1) or equal(sizes[softmax.axis], 1):
         return
     is_square = any(equal(sizes[softmax.axis], sizes[axis]) for axis in summed)
-    if meets_table or (softmax.of_scores and (is_square or is_shared)):
+    is_attention = softmax.of_scores and (is_square or is_shared)
+    if softmax.is_choice if meets_table else is_attention:
         own, wanted = (axis + (weights.rank or 0) for axis in (softmax.axis, summed[-1]))
         message = (
             f"softmax runs over dim {own}, but the product that takes {weights} "

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from shapecheck.certainty.assumptions import PLURAL_BATCH
+from collections.abc import Iterable
+
+from shapecheck.certainty.assumptions import PLURAL_BATCH, PLURAL_SIZES
 from shapecheck.rules.views.strides import NoView, view_strides
 from shapecheck.tensors.facts import learn_equal, resolve
 from shapecheck.tensors.layout import Shape
 from shapecheck.tensors.scope import assume, scope
-from shapecheck.tensors.sizes import Poly, Size, Source, opaque, substitute, symbols_in
+from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, opaque, substitute, symbols_in
 from shapecheck.tensors.tensor import Dims, Tensor
 from shapecheck.tensors.unknowns import Lead
 
 _AS_MATRIX = "as a matrix"
+_OFFERED_COUNT = "how many of the best an unseen caller asks for"
 
 
 def note_ranking(scores: Tensor, count: Size, best: Dims) -> None:
@@ -19,6 +22,10 @@ def note_ranking(scores: Tensor, count: Size, best: Dims) -> None:
     if len(scores.known_tail) != 2:
         return
     rows = scores.known_tail[0]
+    if scope().presumed and isinstance(count, Poly) and count.symbol:
+        scope().learn((_OFFERED_COUNT, count.symbol), True)
+        if not count.symbol.least:
+            scope().bound(count.symbol, "least", 1)
     if isinstance(best[0], Lead):
         scope().learn((_AS_MATRIX, best[0]), (rows, count))
     else:
@@ -37,8 +44,11 @@ def learn_matrix(tensor: Tensor) -> None:
 
 def fails_for_batches(input: Tensor, target: Shape) -> bool:
     """Whether a view is impossible once each batch of unknown size holds several items."""
-    parts = {part for size in input.shape for part in symbols_in(resolve(size))}
-    plural = {part: opaque(least=2) for part in parts if part.is_batch and not part.doubted}
+    parts = _symbols(input.shape)
+    steps = _symbols(size for strides in input.stride_options for size in strides)
+    counts = {part for part in steps if (_OFFERED_COUNT, part) in scope().known}
+    chosen = parts | counts if counts else {part for part in parts if part.is_batch}
+    plural = {part: opaque(least=2) for part in chosen if not part.doubted}
     if not plural:
         return False
 
@@ -48,7 +58,11 @@ def fails_for_batches(input: Tensor, target: Shape) -> bool:
     return all(
         view_strides(filled(input.shape), filled(strides), filled(target)) is NoView.IMPOSSIBLE
         for strides in input.stride_options
-    ) and assume(PLURAL_BATCH)
+    ) and assume(PLURAL_SIZES if counts else PLURAL_BATCH)
+
+
+def _symbols(sizes: Iterable[Size]) -> set[Symbol]:
+    return {part for size in sizes for part in symbols_in(resolve(size))}
 
 
 def _note_batch(size: Size) -> None:
