@@ -36,6 +36,7 @@ FREE_BATCH = _usual("free-batch", "the batch size is not tied to a width of the 
 CONTIGUOUS_ARGUMENT = _usual("contiguous-argument", "the caller passes a contiguous tensor")
 BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent layer is batched")
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
+DOCUMENTED_RANK = _usual("documented-rank", "an argument has the axes that its documentation lists")
 WIDTH_IS_NUMBER = _usual("width-is-number", "a width that a caller passes is one number")
 MODULE_ON_GPU = _usual("module-on-gpu", "the module and its input may be on a GPU")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
@@ -86,6 +87,7 @@ SHAPE_KEEPING_LAYER = _hint(
 )
 PLAIN_BASE = _hint("plain-base", "a base class that cannot be read calls `forward` and no more")
 SMALL_OPERAND = _hint("small-operand", "a mask or residual of unknown rank adds no axis")
+COMMENTED_RANK = _hint("commented-rank", "a vaguer note on an argument lists all of its axes")
 SQUARE_KERNEL = _hint("square-kernel", "a kernel size from a caller is one number")
 
 

@@ -78,6 +78,9 @@ ATTACHED_GRADIENT = _code(
 EINSUM_PATTERN = _code(701, "einsum-pattern", "An einsum equation does not fit its operands.")
 EINOPS_PATTERN = _code(702, "einops-pattern", "An einops pattern does not fit its input.")
 ANNOTATION_MISMATCH = _code(703, "annotation-mismatch", "A tensor contradicts its annotation.")
+STALE_SHAPE_COMMENT = _code(
+    704, "stale-shape-comment", "The code contradicts a shape in a comment.", False
+)
 
 INVALID_ARGUMENT = _code(801, "invalid-argument", "torch refuses this argument.")
 OVERLAPPING_WRITE = _code(802, "overlapping-write", "An expanded tensor is written in place.")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import libcst as cst
 
-from shapecheck.syntax import literals, nodes
+from shapecheck.syntax import literals, nodes, remarks
 from shapecheck.syntax.nodes import Expression
 from shapecheck.syntax.stand_ins import classes_named
 
@@ -321,6 +321,7 @@ class ExpressionLowering:
                 kind,
                 self.annotation(parameter.annotation),
                 self.optional(parameter.default),
+                remarks.after_parameter(parameter),
             )
             for kind, group in groups
             for parameter in group

@@ -129,6 +129,7 @@ class Parameter(Node):
     kind: str  # "positional-only", "positional", "*", "keyword" or "**"
     annotation: Expression | None
     default: Expression | None
+    remark: str = ""  # the comment after it, if that may tell of a shape
 
 
 class Function(Node):
@@ -141,6 +142,8 @@ class Function(Node):
     body: list[Statement]
     is_async: bool
     is_generator: bool
+    docstring: str = ""  # these two only if they may tell of a shape
+    comments: str = ""  # before its first statement
 
 
 class Class(Node):
@@ -160,12 +163,14 @@ class Evaluate(Node):
 class Assign(Node):
     targets: list[Expression]
     value: Expression
+    remark: str = ""
 
 
 class Annotated(Node):
     target: Expression
     annotation: Expression
     value: Expression | None
+    remark: str = ""
 
 
 class Augmented(Node):
@@ -176,6 +181,7 @@ class Augmented(Node):
 
 class Return(Node):
     value: Expression | None
+    remark: str = ""
 
 
 class Raise(Node):

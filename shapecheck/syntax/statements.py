@@ -7,7 +7,7 @@ from typing import Any
 
 import libcst as cst
 
-from shapecheck.syntax import nodes
+from shapecheck.syntax import nodes, remarks
 from shapecheck.syntax.expressions import (
     LOWERINGS,
     OPERATORS,
@@ -16,6 +16,8 @@ from shapecheck.syntax.expressions import (
     lowers,
 )
 from shapecheck.syntax.nodes import Expression, Pattern, Statement
+
+_REMARKED = (nodes.Assign, nodes.Annotated, nodes.Return)
 
 
 class Lowering(ExpressionLowering):
@@ -34,12 +36,14 @@ class Lowering(ExpressionLowering):
         names, attributes = sorted(self.global_names), sorted(self.stored_attributes)
         return nodes.Tree(self.body, len(self.origins), names, attributes)
 
-    def statements(self, body: Sequence[cst.CSTNode]) -> list[Statement]:
+    def statements(self, body: Sequence[Any]) -> list[Statement]:
         lowered: list[Statement] = []
         for line in body:
             for node in line.body if type(line) is cst.SimpleStatementLine else (line,):
                 if (statement := LOWERINGS[type(node)](self, node)) is not None:
                     lowered.append(statement)
+                    if isinstance(statement, _REMARKED) and line is not node is line.body[-1]:
+                        statement.remark = remarks.after_line(line)
         return lowered
 
     def suite(self, owner: Any) -> list[Statement]:
@@ -179,9 +183,11 @@ class Lowering(ExpressionLowering):
         body = self.suite(node)
         is_generator, self.saw_yield = self.saw_yield, outer
         name, is_async = self.mangled(node.name.value), node.asynchronous is not None
-        return nodes.Function(
+        function = nodes.Function(
             self.number(node), name, parameters, returns, decorators, body, is_async, is_generator
         )
+        function.docstring, function.comments = remarks.atop_function(node)
+        return function
 
     @lowers("ClassDef")
     def class_definition(self, node: cst.ClassDef) -> Statement:

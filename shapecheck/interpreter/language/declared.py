@@ -81,8 +81,8 @@ def _declared(
             failures.report(frame, ViolationError(codes.ANNOTATION_MISMATCH, message, help))
         return value
     sizes = [_axis(frame, node, size, names) for size in claim.sizes]
-    bound = claim.bound and _size(frame, node, claim.bound, names)
-    dtype = dtype_named(claim.dtype or (claim.bound and "int"))
+    bound = None if claim.bound is None else _size(frame, node, claim.bound, names)
+    dtype = dtype_named(claim.dtype or (None if bound is None else "int"))
     run.frame, frame.node, frame.operands = frame, node, ()
     try:
         result = apply_declared(tensor, Declared(claim.text, sizes, dtype, bound), names)

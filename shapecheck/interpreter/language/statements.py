@@ -28,7 +28,7 @@ from shapecheck.interpreter.objects import arithmetic, attributes, subscripts, t
 from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import MISSING, Lazy, Value, queries
-from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.interpreter.verdicts import exceptions, stale
 from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
@@ -69,6 +69,8 @@ def _assign(frame: Frame, node: nodes.Assign) -> None:
         )
     else:
         value = expressions.evaluate(frame, node.value)
+    if node.remark:
+        stale.compare(frame, node, value)
     for target in node.targets:
         variables.assign(frame, target, value, node.id)
 
@@ -84,6 +86,8 @@ def _annotated(frame: Frame, node: nodes.Annotated) -> None:
     if node.value is not None:
         value = expressions.evaluate(frame, node.value)
         value = annotated.check_assignment(frame, node, value)
+        if node.remark:
+            stale.compare(frame, node, value)
         variables.assign(frame, node.target, value, node.id)
 
 
@@ -112,6 +116,8 @@ def _augmented(frame: Frame, node: nodes.Augmented) -> None:
 
 def _return(frame: Frame, node: nodes.Return) -> Value:
     value = node.value and expressions.evaluate(frame, node.value)
+    if node.remark:
+        stale.compare(frame, node, value)
     if frame.names is not None:
         value = annotated.check_return(frame, node, value)
     if (

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from shapecheck.certainty import assumptions
 from shapecheck.interpreter.language import annotated, functions
+from shapecheck.interpreter.scenarios import documented
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -114,6 +115,8 @@ def _argument(
         if declared <= TENSOR_CLASSES and not _may_mean_torch(function, parameter):
             declared = set()
         value = _of_type(parameter.name, declared or {type(default).__name__}, default)
+        if not declared or declared <= TENSOR_CLASSES:
+            documented.give_shape(frame, function, parameter.name, value)
     if type(value) is not Unknown and (
         default is None or queries.is_optional(parameter.annotation)
     ):

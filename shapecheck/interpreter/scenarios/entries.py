@@ -12,11 +12,18 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from shapecheck.certainty.assumptions import ABOUT_LOADERS, CONTIGUOUS_ARGUMENT, HINTS, Assumption
+from shapecheck.certainty.assumptions import (
+    ABOUT_LOADERS,
+    CONTIGUOUS_ARGUMENT,
+    DOCUMENTED_RANK,
+    HINTS,
+    Assumption,
+)
 from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.findings.coverage import Coverage, Omission
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
+from shapecheck.interpreter.scenarios import documented
 from shapecheck.interpreter.scenarios.commands import CommandRuns
 from shapecheck.interpreter.scenarios.queue import Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
@@ -83,6 +90,7 @@ class _Analysis:
             self._explore(stage)
         recorder = self.recorder
         failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
+        failures += recorder.stale_comments()
         return Analysis(
             failures,
             sorted(recorder.succeeded),
@@ -121,6 +129,9 @@ class _Analysis:
             self.recorder.out_of_budget += stage.is_cut_short
             if stage.is_cut_short:
                 self.omissions.append(omitted(is_skipped=False))
+            if documented.is_overruled(trial):
+                terms = Terms(frozenset(), frozenset({DOCUMENTED_RANK}))
+                trial = with_fields(trial, suspects=self._rerun(stage, scenario, terms))
             if trial.suspects and scenario.variation:
                 trial = self._varied(stage, scenario, scenario.variation, trial)
             if trial.suspects:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from shapecheck.certainty.causes import Cause, Loss
-from shapecheck.findings.analysis import Binding, ShapeInfo, Site, Statistics
+from shapecheck.findings.analysis import Binding, Failure, ShapeInfo, Site, Statistics
 from shapecheck.findings.coverage import Lost
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.sightings import NOTHING_KNOWN, Basis, Sightings
@@ -29,6 +29,7 @@ class Recorder:
         self.operations: dict[int, bool] = {}  # by node: whether it was ever fully checked
         self.unknown_calls: dict[int, str] = {}
         self.succeeded: set[Site] = set()
+        self.stale: dict[tuple[Site, bool], Failure | None] = {}  # for real and presumed calls
         self.successes = 0
         self.passed_with_known_layout: set[Site] = set()
         self.out_of_budget = 0
@@ -83,6 +84,9 @@ class Recorder:
         if key not in self._descriptions:
             self._descriptions[key] = describe(tensor)
         return self._descriptions[key]
+
+    def stale_comments(self) -> list[Failure]:
+        return [f for (site, _), f in self.stale.items() if f and site not in self.succeeded]
 
     def bindings(self) -> list[Binding]:
         bindings = []

@@ -113,7 +113,7 @@ def without_loss(size: Size, name: str | None) -> Size:
             part.name = name
         return known
     source = min(each.source for each in known.symbols)
-    whole = symbol(name or (part and part.name), source, part.least if part else 0)
+    whole = symbol(name or (part.name if part else None), source, part.least if part else 0)
     if part is not None:
         scope().learn(part, whole)
     return whole
