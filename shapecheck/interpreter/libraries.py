@@ -67,7 +67,7 @@ _TRAINER_NAMES = (
 
 LIBRARIES = (
     Library(_SHAPELESS),  # long to read, and their source fixes no shape; a later entry prevails
-    Library("_shapecheck _environment _options _training"),
+    Library("_shapecheck _environment _iteration _options _training"),
     Library(" ".join(sys.stdlib_module_names - _CHANGING_MODULES), only_reads=True),
     Library(" ".join(_CHANGING_MODULES)),
     Library("typing_extensions", {"typing_extensions": "typing"}),
@@ -134,6 +134,7 @@ LIBRARIES = (
     Library("_timm", replaced={"timm": "_timm"}),
     Library("_torchvision", replaced={"torchvision": "_torchvision"}),
     Library("datasets peft"),
+    Library("apex", {f"apex.{name}": "apex" for name in ("amp", "normalization", "parallel")}),
     Library("huggingface_hub evaluate safetensors tokenizers", only_reads=True),
     Library("tqdm", only_reads=True),
     Library("pandas sklearn h5py soundfile", only_reads=True),

@@ -30,6 +30,8 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+# Within a sentence, a command is often only the part that the sentence is about.
+_LONE_COMMAND = re.compile(r"\s*([-*+] +|\d+\. +)?(`+) ?((?:\$ )?(?:python|torchrun)[^`]+)\2\W*")
 _NAMED_VALUE = re.compile(r"--([\w-]+)[ =]+([A-Z][A-Z_]+)(?!\S)")
 _SEVERAL = re.compile(r"^[\[(<{]\W*-|^\(|\.\.\.$|…|args|opt|flag|param|overrid", re.IGNORECASE)
 _CONTINUED = re.compile(r"\s\\\s+(#.*)?$|\s[\^`]\s*$")
@@ -53,6 +55,11 @@ def read_markdown(reading: Reading, path: str, text: str) -> None:
             is_python = language.startswith("py") or token.content.startswith(("import ", "from "))
             if not is_python or re.search(r"^\W*(python|torchrun)", token.content, re.MULTILINE):
                 read_code(reading, tuple(_code(block)))
+        elif token.type == "inline" and token.map:
+            for at in range(*token.map):
+                if (span := _LONE_COMMAND.fullmatch(lines[at])) and span[3] in token.content:
+                    place = Place(path, at + 1, span.start(3) + 1, len(span[3]))
+                    read_code(reading, tuple(_code([Piece(span[3], place)])))
 
 
 def _code(block: list[Piece]) -> Iterator[Piece]:

@@ -61,7 +61,7 @@ class Widener(Joiner):
             fits = is_number(right) and left.kind in (None, kind_of(right))
             if fits or not isinstance(left, Number):
                 return left
-        elif isinstance(left, Poly) and left in self.general and isinstance(right, int | Poly):
+        elif isinstance(left, Poly) and left in self.general and _are_integers(right):
             return left
         elif type(right) is Choice and _are_iterators(left, right):
             return self.value(self.value(left, right.yes), right.no)  # as of a restarted loader
@@ -73,8 +73,7 @@ class Widener(Joiner):
             self.depth -= 1
             if merged is not None:
                 return merged
-        is_size = type(left) in (int, Poly) and type(right) in (int, Poly)
-        general = counter() if is_size else blurred(left, right)
+        general = counter() if _are_integers(left, right) else blurred(left, right)
         self.general.add(general)
         return general
 
@@ -168,6 +167,14 @@ class Widener(Joiner):
         facts = self.facts[1]
         holds = self._under(facts, resolved, left) == self._under(facts, resolved, right)
         return left if holds else None
+
+
+def _are_integers(*values: Value) -> bool:
+    """On every path, as is a count that only some rounds raise."""
+    return all(
+        _are_integers(value.yes, value.no) if type(value) is Choice else type(value) in (int, Poly)
+        for value in values
+    )
 
 
 def _are_iterators(*values: Value) -> bool:

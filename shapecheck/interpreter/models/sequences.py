@@ -108,7 +108,7 @@ def _iter(frame: Frame, iterable: Value) -> Value:
     return iterator(frame, iteration.items_of(frame, iterable))
 
 
-@method("iterator", "__next__", ListValue)
+@method("iterator", "__next__ next", ListValue)  # a loader's had `next` until torch 1.13
 @native("next")
 def _next(frame: Frame, source: Value, default: Value = MISSING) -> Value:
     if type(source) is Instance:

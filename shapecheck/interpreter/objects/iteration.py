@@ -13,6 +13,7 @@ from shapecheck.interpreter.values import (
     MISSING,
     Choice,
     DictValue,
+    External,
     Instance,
     Items,
     ListValue,
@@ -113,7 +114,12 @@ def _rows(frame: Frame, tensor: Tensor) -> Items:
 def _items_of_instance(frame: Frame, instance: Instance) -> Items:
     if instance.cls.lookup("__iter__") is not MISSING:
         iterator = calls.call_method(frame, instance, "__iter__")
-        return (Many(),) if type(iterator) is Instance else items_of(frame, iterator)
+        if type(iterator) is not Instance:
+            return items_of(frame, iterator)
+        if iterator.cls.lookup("__next__") is MISSING:
+            return (Many(),)
+        drained = frame.run.evaluator.member_of(frame, External("_iteration"), "drained")
+        return items_of(frame, calls.call(frame, drained, [iterator], {}))
     if instance.cls.lookup("__getitem__") is MISSING or instance.cls.is_open:
         return (Many(),)
     element = calls.call_method(frame, instance, "__getitem__", any_index())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from shapecheck.interpreter.flow.conditions import (
@@ -31,10 +32,10 @@ from shapecheck.interpreter.values import (
     has_runs,
     payload_of,
 )
-from shapecheck.tensors.dtypes import Device, DType
+from shapecheck.tensors.dtypes import Device, DType, Kind
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.sizes import Poly
-from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.unknowns import Many, Number, Unknown
 
 
 def key_of(frame: Frame, value: Value) -> Any:
@@ -69,16 +70,30 @@ def lookup(frame: Frame, owner: DictValue, key: Value, default: Value) -> Value:
             and all(map(is_present, options))
         ):
             return any_of(run, options)()
+        if options and all(map(_is_integer, options)):
+            return Number(Kind.INTEGER)
         return forgetting.forget_containers(run, cells.values())
     if OPEN in cells:
         frame.run.evaluator.load_entry(frame, owner, plain)
-    absent = Unknown() if OPEN in cells else default
+    absent = _among_unlisted(cells[OPEN], default) if OPEN in cells else default
     value = settle(run, cells.get(plain, MISSING))
     if is_present(value):
         return value
     if absent is MISSING and type(value) is Choice:
         return without_absence(value)
     return or_else(run, value, absent)
+
+
+def _is_integer(value: Value) -> bool:
+    """Wherever it is present. The open cell is one in a vocabulary, whose values are all ids."""
+    if type(value) is Choice:
+        return _is_integer(value.yes) and _is_integer(value.no)
+    is_vague = type(value) is Number and value.kind is Kind.INTEGER
+    return is_vague or value is MISSING or type(value) in (int, Poly)
+
+
+def _among_unlisted(unlisted: Value, default: Value) -> Value:
+    return Number(Kind.INTEGER) if _is_integer(unlisted) and _is_integer(default) else Unknown()
 
 
 def has_key(frame: Frame, owner: DictValue, key: Value) -> Value:
@@ -101,12 +116,14 @@ def store(frame: Frame, owner: DictValue, key: Value, value: Value) -> None:
         run.heap.write(cells, plain, value)
         return
     run.budget.spend(len(cells) >> 2)
+    is_ids = value is not MISSING and all(map(_is_integer, (value, *cells.values())))
+    vague = partial(Number, Kind.INTEGER) if is_ids else Unknown
     for other, old in list(cells.items()):
         blurred = (
-            Joiner(run).cell(Role.CONTENTS, other, old, value) if value is MISSING else Unknown()
+            Joiner(run).cell(Role.CONTENTS, other, old, value) if value is MISSING else vague()
         )
         run.heap.write(cells, other, old if owner.is_set and value is not MISSING else blurred)
-    run.heap.write(cells, OPEN, Unknown())
+    run.heap.write(cells, OPEN, vague())
 
 
 def entries(frame: Frame, owner: DictValue, make: Callable[[Value, Value], Value]) -> Items:
@@ -152,8 +169,10 @@ def update(frame: Frame, owner: DictValue, other: Value) -> None:
         other = from_pairs(frame, iteration.items_of(frame, other))
     contents = contents_of(frame, other)
     if OPEN in contents:
-        store(frame, owner, Unknown(), Unknown())
+        store(frame, owner, Unknown(), contents[OPEN])
     for key, value in contents.items():
+        if key == OPEN:
+            continue
         frame.run.heap.write(
             owner.cells, key, or_else(frame.run, value, owner.cells.get(key, MISSING))
         )

@@ -88,7 +88,10 @@ class Launch:
     def start(self) -> None:
         """Add the command to the reading, if it starts Python."""
         name, rest = program_of(self.words[0]), self.words[1:]
-        if name.endswith(".py") or name == "-m":
+        if self.reading.is_prose and name.endswith(".py") and written(self.words[0]) == name:
+            if start_of(rest[0] if rest else ()).startswith("-"):  # else it is a listing of files
+                self._python(self.words)
+        elif name.endswith(".py") or name == "-m":
             self._python(self.words)
         elif _PYTHON.fullmatch(name):
             self._python(rest)

@@ -58,6 +58,8 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
         return
     if new[-1] == moved and _is_foreign_axis(result.shape[0], input.shape):
         return
+    if _is_pooled_away(input, result):
+        return
     if (scope().name_of(input) or "").startswith(_WITHOUT_ORDER):
         return
     shown = next((size for size in input.shape if resolve(size) == moved), moved)
@@ -141,6 +143,13 @@ def _is_foreign_axis(size: Size, shape: Shape) -> bool:
     """Asking for another tensor's batch size shows that the axes that vanish have size 1."""
     lone = size.symbol if isinstance(size, Poly) else None
     return lone is not None and lone.source is Source.AXIS and size not in shape
+
+
+def _is_pooled_away(input: Tensor, result: Tensor) -> bool:
+    """A map that is pooled and then viewed as rows of channels is meant to have one pixel."""
+    is_rows = result.ndim == 2 and resolve(result.shape[1]) == resolve(input.shape[1])
+    is_open = all(isinstance(resolve(size), Poly) for size in input.shape[2:])
+    return is_rows and is_open and any("pool" in operator_of(step) for step in history(input))
 
 
 def _may_be_shift(input: Tensor, old: Shape, new: Shape) -> bool:

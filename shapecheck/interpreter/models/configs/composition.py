@@ -60,7 +60,8 @@ class Composer:
         run = self.frame.run
         stem = name.removesuffix(".yaml")
         for folder in self.folders:
-            path = os.path.normpath(os.path.join(folder, f"{stem}.yaml"))
+            file = stem if stem.endswith(".yml") else f"{stem}.yaml"  # as Hydra once allowed
+            path = os.path.normpath(os.path.join(folder, file))
             if run.loader.kind(path) == "file":
                 return self._read(path)
         if (entry := run.imports.library.get(_STORE + stem)) is None:

@@ -48,6 +48,8 @@ def _start(frame: Frame, task: Value, path: Value, name: Value, version: Value) 
             raise refusal("Hydra only prints something for this command")
         if invocation.is_sweep:
             _queue_members(frame, invocation)
+        if name is None and type(path) is str and path.endswith((".yaml", ".yml")):
+            path, name = os.path.split(path)  # as before Hydra 1.0
         path, name = invocation.config.get("path", path), invocation.config.get("name", name)
         folders = _folders(frame, os.path.dirname(home), "." if path is ... and is_old else path)
         if "folder" in invocation.config:

@@ -1,0 +1,25 @@
+"""NVIDIA's apex, whose wrappers and fused layers have the shapes of torch's own."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from torch import nn
+
+FusedLayerNorm = nn.LayerNorm
+
+
+def convert_syncbn_model(module: Any, *args: Any, **options: Any) -> Any:
+    return module
+
+
+class DistributedDataParallel(nn.Module):
+    def __init__(self, module: Any, *args: Any, **options: Any) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, *args: Any, **kwargs: Any) -> Any:
+        return self.module(*args, **kwargs)
+
+
+def scale_loss(loss: Any, *args: Any, **options: Any) -> Any:
+    return nullcontext(loss.float())
