@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from shapecheck.findings.analysis import Place
 from shapecheck.readers.shell.scripts import read_code
 from shapecheck.readers.shell.state import Reading
 from shapecheck.readers.shell.texts import Piece, Text, unknown
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+MAX_NESTING = 2
+
+_FENCE = re.compile(r"^ *(```|~~~)", re.MULTILINE)
 _LANGUAGES = re.compile(
     r"|(ba|z)?sh|shell.*|console|terminal|cmd|command.*|text|txt|plain.*|python3?|py|slurm|bat|ps1"
 )
@@ -39,14 +46,12 @@ _OPTION_LINE = re.compile(r"\s*(--\w|\[-|\.\.\.|…)")
 
 
 def read_markdown(reading: Reading, path: str, text: str) -> None:
-    from markdown_it import MarkdownIt
-
     reading.is_prose = True
     lines = text.split("\n")
-    for token in MarkdownIt("commonmark").disable(["inline", "text_join"]).parse(text):
+    for token, offset in _tokens(text):
         language = token.info.strip(" {}.").partition(" ")[0].lower()
         if token.type in ("fence", "code_block") and token.map and _LANGUAGES.fullmatch(language):
-            first = token.map[0] + (token.type == "fence")
+            first = offset + token.map[0] + (token.type == "fence")
             block = []
             for at, line in enumerate(token.content.split("\n")[:-1], first):
                 line = line.lstrip()
@@ -60,6 +65,18 @@ def read_markdown(reading: Reading, path: str, text: str) -> None:
                 if (span := _LONE_COMMAND.fullmatch(lines[at])) and span[3] in token.content:
                     place = Place(path, at + 1, span.start(3) + 1, len(span[3]))
                     read_code(reading, tuple(_code([Piece(span[3], place)])))
+
+
+def _tokens(text: str, offset: int = 0, depth: int = 0) -> Iterator[tuple[Token, int]]:
+    """Each with the line that its map counts from. MkDocs indents whole fences under a tab."""
+    from markdown_it import MarkdownIt
+
+    for token in MarkdownIt("commonmark").disable(["inline", "text_join"]).parse(text):
+        is_nested = token.type == "code_block" and _FENCE.search(token.content)
+        if is_nested and token.map and depth < MAX_NESTING:
+            yield from _tokens(token.content, offset + token.map[0], depth + 1)
+        else:
+            yield token, offset
 
 
 def _code(block: list[Piece]) -> Iterator[Piece]:

@@ -116,3 +116,51 @@ def test_a_guarded_raise_is_reported_at_its_test(check):
     source = "import torch\nx = torch.ones(2, 1)\nif x.shape[1] != 3:\n    raise ValueError\n"
     out = check(source, "--format", "concise")[1]
     assert out == "train.py:3:4: SHP803 this check fails, as `x.shape[1]` is 1\n"
+
+
+PICTURES = """\
+import os, torch
+from PIL import Image
+from torchvision import datasets, transforms
+class Pictures(torch.utils.data.Dataset):
+    def __init__(self):
+        self.paths = sorted(os.listdir("absent"))
+    def __len__(self):
+        return len(self.paths)
+    def __getitem__(self, index):
+        picture = Image.open(self.paths[index]).convert("RGB")
+        return transforms.Compose([{steps}transforms.ToTensor()])(picture)
+def batches(limit):
+    for step, batch in enumerate(torch.utils.data.DataLoader(Pictures(), batch_size=1)):
+        if step >= limit:
+            break
+        yield batch
+model = torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(48, {classes}))
+for x in batches(float("inf")):
+    torch.nn.functional.cross_entropy(model(x), torch.zeros(1).long()).backward()
+"""
+
+
+def test_pictures_that_a_transform_resizes_need_no_files(check):
+    [run] = records(check, PICTURES.format(steps="transforms.Resize((4, 4)), ", classes=3))
+    assert run["loss"] == "checked"
+
+
+@pytest.mark.parametrize(
+    ("steps", "classes"),
+    [("", 3), ("transforms.Resize((4, 4)), ", "len(datasets.ImageFolder('absent').classes)")],
+)
+def test_a_missing_folder_is_the_cause(check, steps, classes):
+    [run] = records(check, PICTURES.format(steps=steps, classes=classes))
+    assert {lost["cause"] for lost in run["lost"]} == {"missing-file"}
+
+
+def test_a_table_that_is_read_or_downloaded_is_lost_for_its_file(check):
+    setup = (
+        "import os, datasets, pandas; "
+        "t = pandas.read_csv('t.csv') if os.path.exists('t.csv') "
+        "else datasets.load_dataset('t')['train'].to_pandas(); "
+        "x = torch.tensor(t[t.columns[1:]].values)"
+    )
+    [run] = records(check, TRAINING.format(setup=setup))
+    assert {lost["cause"] for lost in run["lost"]} == {"missing-file"}

@@ -140,3 +140,11 @@ def test_the_example_job(tmp_path):
     assert real(tmp_path, "--config", "forecast.yaml", "--heads", "16") == 1
     with pytest.raises(AssertionError, match="divisible"):
         real(tmp_path, "--config", "forecast.yaml", "--heads", "12")
+
+
+def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch):
+    monkeypatch.setattr(budgets, "STEPS_FOR_COMMANDS", 0)
+    monkeypatch.setattr(budgets, "LEAST_COMMANDS", 1)
+    lines = [f"python train.py --width {n} --inputs {n}" for n in range(16, 40, 2)]
+    write(project, {"all.sh": "\n".join([*lines, "python train.py --width 31 --inputs 32"])})
+    assert [finding.code for finding in check("all.sh").findings] == ["SHP101"]

@@ -303,6 +303,18 @@ def test_a_readme_sketches_commands(project, block, expected):
         assert words(project, f"# Use\n\n{text}\n\npython train.py\n", "README.md") == expected
 
 
+def test_a_fence_indented_under_a_tab(project):
+    text = '=== "pip"\n\n    Run `this`:\n\n    ```bash\n    python train.py --n 2\n    ```\n'
+    assert words(project, text, "README.md") == ["--n 2"]
+    place = read(project, text, "README.md").commands[0].arguments[1].place
+    assert (place.line, place.column) == (6, 25)
+
+
+def test_a_readme_enters_a_clone_that_is_named_like_its_package(project):
+    text = "```bash\ngit clone x/pkg.git && cd pkg\npython pkg/fit.py 1\npython fit.py 2\n```\n"
+    assert words(project, text, "README.md") == ["1", "2"]
+
+
 def test_a_makefile(project):
     text = (
         "PYTHON ?= python\nW ?= 8# wide\nOPTS = --w $(W) \\\n  --h $(H)\nH := 2\nOPTS += --x\n"

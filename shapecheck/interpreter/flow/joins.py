@@ -170,9 +170,10 @@ class Joiner:
         joined.origin, joined.reordered_at = left.origin, left.reordered_at
         joined.loss = left.loss or right.loss
         if joined.loss is None and (joined.rank is None or left.dims[1:] != right.dims[1:]):
-            joined.loss = Loss(
-                Cause.JOIN, "a tensor has different shapes on the paths that lead here"
-            )
+            sizes = (size for size in (*left.dims[1:], *right.dims[1:]) if type(size) is Poly)
+            earlier = (part.loss for size in sizes for part in size.symbols if part.loss)
+            detail = "a tensor has different shapes on the paths that lead here"
+            joined.loss = next(earlier, None) or Loss(Cause.JOIN, detail)
         return joined
 
     def dims(self, left: Dims, right: Dims) -> Dims:

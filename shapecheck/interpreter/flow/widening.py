@@ -146,7 +146,9 @@ class Widener(Joiner):
                 else opaque(0)
                 for size in element.dims
             ]
-            return element.new(dims, layout=OPAQUE if element.layout.options else element.layout)
+            fresh = element.new(dims, layout=OPAQUE if element.layout.options else element.layout)
+            fresh.loss = element.loss
+            return fresh
         return element
 
     def lead(self, left: Dims, tail: int) -> Lead:

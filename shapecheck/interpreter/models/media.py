@@ -40,10 +40,12 @@ def _sound_header(frame: Frame, file: Value) -> tuple[Value, ...]:
 
 @native("_shapecheck.class_folders")
 def _class_folders(frame: Frame, root: Value) -> Value:
-    """The sorted names of the folders in a folder, or None."""
+    """The sorted names of the folders in a folder, or an unknown."""
     run, path, listed = frame.run, locations.locate(frame, root), folders.names_in(frame, root)
-    if not run.options.read_data or isinstance(path, Unknown) or isinstance(listed, Unknown):
-        return None
+    if isinstance(listed, Unknown):
+        return listed
+    if not run.options.read_data or isinstance(path, Unknown):
+        return Unknown()
     names = [name for name in listed if run.loader.kind(str(Path(path, name))) == "folder"]
     is_known = names and isinstance(size_from(frame, root, "classes", len(names)), int)
-    return run.heap.new_list(tuple(names)) if is_known else None
+    return run.heap.new_list(tuple(names)) if is_known else Unknown()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Iterable
 
@@ -161,6 +162,10 @@ def _order(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
         left, right = right, left
     sizes = _as_sizes(left, right)
     answer = None if sizes is None else at_most(*sizes)
+    if type(left) is float and math.isinf(left) and is_integer(right):
+        answer = left < 0
+    elif type(right) is float and math.isinf(right) and is_integer(left):
+        answer = right > 0
     result = frame.run.derive("<=", left, right) if answer is None else answer
     return result if symbol in ("<=", ">=") else _not(frame, result)
 

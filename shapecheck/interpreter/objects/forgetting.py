@@ -180,11 +180,14 @@ def forget(run: Run, value: Value, depth: int = 0, loss: Loss | None = None) -> 
 
 def forget_containers(run: Run, items: Iterable[Value]) -> Unknown:
     """One of the items, not known which. Whoever gets it may change it."""
+    loss = None
     for item in items:
         item = item.element() if isinstance(item, Many) else item
         if isinstance(item, ListValue | DictValue):
             forget(run, item)
-    return Unknown()
+        elif isinstance(item, Unknown):
+            loss = loss or item.loss
+    return Unknown(loss=loss)
 
 
 def forget_globals(run: Run, module: ModuleValue) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,12 +14,14 @@ from msgspec.structs import replace
 from shapecheck.readers.command import Command, Word
 
 LEAST_GROUP = 4  # showing that a group is one run takes two more runs
+SUSPECT_WEIGHT = 100
 
 _FRACTION = re.compile(r"(.*=)?-?(\d*\.\d+|[\d.]+e-?\d+)")
 _WHOLE = re.compile(r"(.*=)?-?\d+")
+_LARGE = re.compile(r"(.*=)?[1-9][0-9]+")
 _BOOKKEEPING = re.compile(
     r"(?<![a-z])(seed|lr|rate|decay|epochs?|itr|iters?|steps|patience|workers|gpus?|devices?|fold"
-    r"|id|des|tag|run|exp|experiment|project|log|logdir|save|out|output|port)(?![a-z])",
+    r"|(?<!env.)id|des|tag|run|exp|experiment|project|log|logdir|save|out|output|port)(?![a-z])",
     re.IGNORECASE,
 )
 
@@ -89,9 +92,23 @@ def _weight(feature: _Feature) -> int:
     return 0 if _is_bookkeeping(feature) else 1 if _WHOLE.fullmatch(feature[1] or "") else 6
 
 
+def _odd_ones_out(features: list[set[_Feature]]) -> Iterator[_Feature]:
+    """Large odd numbers for options that are nearly always even: the likeliest slips."""
+    uses = Counter(feature for each in features for feature in each)
+    numbers: dict[str, list[str]] = {}
+    for name, text in uses:
+        if text and _LARGE.fullmatch(text) and not _is_bookkeeping((name, text)):
+            numbers.setdefault(name, []).append(text)
+    for name, texts in numbers.items():
+        odd = [(name, text) for text in texts if int(text[-1]) % 2]
+        if sum(map(uses.__getitem__, odd)) * 10 <= sum(uses[name, text] for text in texts):
+            yield from odd
+
+
 def _most_novel_first(groups: list[Group]) -> Iterator[Group]:
     features = [set(_features(group.commands[0])) for group in groups]
     weights = {feature: _weight(feature) for feature in set().union(*features)}
+    weights |= dict.fromkeys(_odd_ones_out(features), SUSPECT_WEIGHT)
 
     def rank(at: int) -> tuple[int, int]:
         return -sum(map(weights.__getitem__, features[at])), at

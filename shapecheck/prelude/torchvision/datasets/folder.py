@@ -28,10 +28,9 @@ class ImageFolder(VisionDataset):
         super().__init__(root, None, transform, target_transform)
         self.loader = loader
         self._count = _shapecheck.unknown_size()
-        names = _shapecheck.class_folders(root) if self._is_standard() else None
-        self.classes = self.class_to_idx = _shapecheck.unknown()
-        if names is not None:
-            self.classes = names
+        names = _shapecheck.class_folders(root) if self._is_standard() else _shapecheck.unknown()
+        self.classes = self.class_to_idx = names
+        if _shapecheck.is_known(names):
             self.class_to_idx = {name: label for label, name in enumerate(names)}
             if is_valid_file is None and not allow_empty:
                 self._class_count = len(names)
