@@ -26,9 +26,10 @@ def over_the_heads():
     torch.einsum("bhqk,bhkd->bhqd", weights, values)
 
 
-def on_the_right():
-    weights = (queries @ keys.mT).softmax(-1)  # warning: SHP908
-    values.mT @ weights
+def diffusion_over_a_graph():
+    steps = (queries @ keys.mT).softmax(-1)
+    values.mT @ steps
+    torch.einsum("bhvd,bhvw->bhwd", values, steps)
 
 
 def codebook():

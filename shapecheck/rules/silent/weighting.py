@@ -1,4 +1,7 @@
-"""Weights that add up to 1 along one axis, in a product that sums along another."""
+"""Weights that add up to 1 along one axis, in a product that sums along another.
+
+On the right of a product they are transition probabilities, whose rows are summed on purpose.
+"""
 
 from __future__ import annotations
 
@@ -22,9 +25,6 @@ def check_matmul(name: str, args: Sequence[Any], result: Any) -> None:
     if softmax := _softmax_of(left):
         is_shared = softmax.axis < -2 and len(right.known_tail) >= -softmax.axis
         _check(left, softmax, [-1], is_shared, right.is_registered)
-    # A vector times a matrix of transition probabilities sums the other axis on purpose.
-    if (softmax := _softmax_of(right)) and len(right.known_tail) > 2:
-        _check(right, softmax, [-2], is_shared=False, meets_table=False)
 
 
 def check_einsum(name: str, args: Sequence[Any], result: Any) -> None:
@@ -46,8 +46,10 @@ def check_einsum(name: str, args: Sequence[Any], result: Any) -> None:
             for axis, label in enumerate(term, -len(term))
             if label != ELLIPSIS and label not in equation.output
         ]
+        is_shared = term[softmax.axis] in other
+        if place == 1 and not (is_shared or softmax.is_choice):
+            continue
         if any(term[axis] in other for axis in summed):
-            is_shared = term[softmax.axis] in other
             _check(weights, softmax, summed, is_shared, operands[1 - place].is_registered)
 
 
