@@ -69,7 +69,7 @@ PLACES = [
 def test_a_declaration_takes_effect_where_it_stands(check, source):
     source = source.replace("DECLARE", "# shapecheck: x (B, 96, 7) float32")
     report = check(source.replace("USE", "out = nn.Linear(8, 2)(x)"))
-    is_guarded = "with " in source or "None" in source
+    is_guarded = "None" in source
     assert found(report) == [("inner-size", "warning" if is_guarded else "error")]
 
 
