@@ -19,6 +19,7 @@ class Library:
     synonyms: Mapping[str, str] = field(default_factory=dict)  # other spellings of its modules
     only_reads: bool = False  # its functions leave the objects that they are given as they are
     has_tensors: bool = False  # a file that names it may have something to check
+    is_only_copied: bool = False  # a project's module of this name is the library itself
     # A package that is read, and the prelude's module whose names prevail anywhere within it.
     replaced: Mapping[str, str] = field(default_factory=dict)
 
@@ -135,7 +136,8 @@ LIBRARIES = (
     Library("_torchvision", replaced={"torchvision": "_torchvision"}),
     Library("datasets peft"),
     Library("apex", {f"apex.{name}": "apex" for name in ("amp", "normalization", "parallel")}),
-    Library("huggingface_hub evaluate safetensors tokenizers", only_reads=True),
+    Library("huggingface_hub", only_reads=True, is_only_copied=True),
+    Library("evaluate safetensors tokenizers", only_reads=True),
     Library("tqdm", only_reads=True),
     Library("pandas sklearn h5py soundfile", only_reads=True),
     Library("imageio", {"imageio.v2": "imageio", "imageio.v3": "imageio"}, only_reads=True),
@@ -161,6 +163,7 @@ _BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.spl
 SYNONYMS = {name: meant for library in LIBRARIES for name, meant in library.synonyms.items()}
 REPLACED = {name: model for library in LIBRARIES for name, model in library.replaced.items()}
 TENSOR_LIBRARIES = tuple(root for root, library in _BY_ROOT.items() if library.has_tensors)
+ONLY_COPIED = frozenset(root for root, library in _BY_ROOT.items() if library.is_only_copied)
 
 
 def library_of(dotted: str) -> Library | None:

@@ -37,3 +37,28 @@ def test_the_library_is_meant_where_the_namesake_cannot_be(project, command, pat
     line = "from tqdm import tqdm; (WIDTH,) = tqdm([3])"
     project({path: "", "train.py": USE.format(line)})
     assert is_reported(command)
+
+
+def test_a_copy_of_the_hubs_client_is_still_modelled(project, command):
+    copy = "def strict(cls):\n    return VALIDATORS[cls](cls)\n"
+    config = (
+        "from huggingface_hub.dataclasses import strict\n@strict\nclass Config:\n    width = 3\n"
+    )
+    files = {"huggingface_hub/__init__.py": "", "huggingface_hub/dataclasses.py": copy}
+    line = "from config import Config; WIDTH = Config().width"
+    project({**files, "config.py": config, "train.py": USE.format(line)})
+    assert is_reported(command)
+
+
+LAZY_PACKAGE = """import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING or os.getenv("SLOW_IMPORT", "no") == "yes":
+    from .sizes import WIDTH
+"""
+
+
+def test_a_lazy_package_may_also_import_at_once_on_request(project, command):
+    files = {"lazy/__init__.py": LAZY_PACKAGE, "lazy/sizes.py": WIDTH}
+    project({**files, "train.py": USE.format("from lazy import WIDTH")})
+    assert is_reported(command)

@@ -64,8 +64,9 @@ def index_of(source: SourceModule) -> Index:
     index = Index(defaultdict(list), defaultdict(list), defaultdict(list), [], {}, [])
     for position, outer in enumerate(source.tree.body):
         running = list(queries.statements_in([outer]))
-        if isinstance(outer, nodes.If) and queries.last_name(outer.test) == "TYPE_CHECKING":
-            running = list(queries.statements_in(outer.orelse))
+        if isinstance(outer, nodes.If) and _holds_for_type_checkers(outer.test):
+            if type(outer.test) is not nodes.Boolean:
+                running = list(queries.statements_in(outer.orelse))
             index.typing_stars += (star for part in outer.body for star in stars_in(part))
             for statement in queries.statements_in(outer.body):
                 if isinstance(statement, nodes.ImportFrom):
@@ -80,6 +81,12 @@ def index_of(source: SourceModule) -> Index:
             index.callers[root].append(position)
         index.stars += stars_in(outer)
     return index
+
+
+def _holds_for_type_checkers(test: nodes.Expression) -> bool:
+    if type(test) is nodes.Boolean:
+        return test.operator == "or" and any(map(_holds_for_type_checkers, (test.left, test.right)))
+    return queries.last_name(test) == "TYPE_CHECKING"
 
 
 def stars_in(statement: nodes.Statement) -> list[nodes.ImportFrom]:

@@ -18,7 +18,9 @@ _PRELOADED = frozenset(
 
 
 def can_be_own(name: str) -> bool:
-    return name not in _PRELOADED and name not in libraries.TENSOR_LIBRARIES
+    return not (
+        name in _PRELOADED or name in libraries.TENSOR_LIBRARIES or name in libraries.ONLY_COPIED
+    )
 
 
 def in_project(run: Run, importer: SourceModule, name: str, wanted: str) -> SourceModule | None:
