@@ -79,6 +79,9 @@ PLAIN_DECORATOR = _usual("plain-decorator", "a library's class decorator returns
 
 # Texts and pretrained models.
 TEXTS_FIT = _usual("texts-fit", "no text is longer than the length that it is padded to")
+UNREAD_COLUMNS = _usual(
+    "unread-columns", "the columns of a data set that are not read give a model only its labels"
+)
 PADDING_OCCURS = _usual("padding-occurs", "some text is short enough to be padded")
 
 ONE_TEXT = _hint("one-text", "what a data set tokenizes for one item is one text")

@@ -12,6 +12,7 @@ from shapecheck.interpreter.objects import calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
+    OPEN,
     Choice,
     DictValue,
     Instance,
@@ -97,6 +98,15 @@ def _merged(frame: Frame, row: Value) -> Value:
     if type(yes) is type(no) is ListValue and len(yes.items) == len(no.items):
         return run.heap.new_list(joiner.items(yes.items, no.items))
     return row
+
+
+@native("_shapecheck.known_columns")
+def _known_columns(frame: Frame, row: Value) -> Value:
+    """The known part of a dict that has unknown keys too. None for anything else."""
+    row = settle(frame.run, row)
+    if type(row) is not DictValue or OPEN not in row.cells or len(row.cells) == 1:
+        return None
+    return frame.run.heap.new_dict({key: item for key, item in row.cells.items() if key != OPEN})
 
 
 @native("_shapecheck.some_row")

@@ -11,7 +11,20 @@ _PADDED = ("input_ids", "attention_mask", "token_type_ids", "special_tokens_mask
 _LABELS = ("label", "label_ids")
 
 
+def closed(features: Any) -> Any:
+    """Rows of tokens, without their unknown columns: copying one of those would blur the rest."""
+    first = _shapecheck.known_columns(features[0])
+    if first is None or "input_ids" not in first or not _shapecheck.assume("unread-columns"):
+        return features
+    rows = [_shapecheck.known_columns(feature) or feature for feature in features]
+    if "labels" in first or "label" in first:
+        return rows
+    labels = _shapecheck.lost("unread-file", "the labels of a data set are not read")
+    return [{**row, "labels": labels} for row in rows]
+
+
 def default_data_collator(features: Any, return_tensors: str = "pt") -> Any:
+    features = closed(features)
     if not _shapecheck.is_known(features[0]):
         return features[0]
     if not hasattr(features[0], "keys"):
@@ -69,7 +82,7 @@ class _Padding:
             return features[0]
         if not is_among(return_tensors or self.return_tensors, "pt"):
             return _shapecheck.unknown()
-        return self.torch_call(features)
+        return self.torch_call(closed(features))
 
     def torch_call(self, features: Any) -> Any:
         if not hasattr(features[0], "keys"):

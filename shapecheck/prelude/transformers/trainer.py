@@ -10,7 +10,7 @@ from _training import is_among, is_set
 from accelerate import Accelerator
 from torch.utils.data import DataLoader
 
-from .collators import DataCollatorWithPadding, default_data_collator
+from .collators import DataCollatorWithPadding, closed, default_data_collator
 from .training_args import TrainingArguments
 
 
@@ -97,6 +97,7 @@ class Trainer:
 
     def _collate(self, features: Any) -> Any:
         """The columns that `forward` does not name are dropped."""
+        features = closed(features) if is_set(self.args.remove_unused_columns) else features
         names, first = _shapecheck.parameter_names(self.model, "forward"), features[0]
         is_table = _shapecheck.is_known(first) and isinstance(first, dict)
         if names is not None and is_table and self.args.remove_unused_columns:
