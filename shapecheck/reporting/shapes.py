@@ -99,7 +99,7 @@ def _listing(
 
 def _followed(texts: list[str], by_line: ByLine) -> list[int]:
     """The statements that have shapes, and the first lines of the blocks around them."""
-    numbers = set()
+    numbers: set[int] = set()
     for line, on_it in by_line.items():
         numbers.update(range(line, max(line, *(named.last_line for named in on_it)) + 1))
         depth = _indent(texts[line - 1])

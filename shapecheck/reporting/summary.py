@@ -73,7 +73,7 @@ def _table(model: ModelSummary, color: bool) -> Iterator[str]:
     yield paint(printable(_title(model)), BOLD, color)
     root = _tree(model.layers)
     rows = [_HEADING, *_rows(root.children, ""), _row(root.layer, "whole model")]
-    columns = [max(width(row[place]) for row in rows) for place in range(4)]
+    columns = [max(map(width, texts)) for texts in zip(*(row[:4] for row in rows), strict=True)]
     for row in rows:
         gaps = [" " * (column - width(text)) for column, text in zip(columns, row[:4], strict=True)]
         left = "".join(f"{text}{gap}  " for text, gap in zip(row[:3], gaps, strict=False))

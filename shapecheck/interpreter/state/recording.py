@@ -45,7 +45,7 @@ class Recorder:
         by_basis = self.shapes.setdefault((name, (module.path, node), statement), {})
         basis = self.basis if frame.run.presumed else Basis.RUN
         function = next((f.function.node for f in _scopes(frame) if f.function), None)
-        seen = by_basis.setdefault(basis, Sightings(function and function.id))
+        seen = by_basis.setdefault(basis, Sightings(function.id if function else None))
         if isinstance(value, Tensor):
             if not value.is_numpy:
                 loss = (value.loss or _loss_of_sizes(value)) if options.explain_shapes else None
@@ -100,7 +100,7 @@ class Recorder:
             seen = by_basis[basis]
             function = seen.function if self.options.explain_shapes else None
             loss = next(filter(None, seen.shown.values()), None)
-            lost = loss and lost_at(loss, site)
+            lost = lost_at(loss, site) if loss else None
             is_real = basis is Basis.RUN
             bindings.append(Binding(name, site, statement, (*seen.shown,), is_real, function, lost))
         return bindings

@@ -19,7 +19,7 @@ from shapecheck.tensors.tensor import Tensor
 
 
 class _Weight(NamedTuple):
-    count: int | None
+    elements: int | None
     trainable: int | None
     size: int | None
 
@@ -48,7 +48,7 @@ def census_of(frame: Frame, model: Instance, parameters: Parameters) -> Census:
         for tensor in held.parameters.values():
             now = frame.run.current(tensor)
             weights[tensor] = _weight(now, parameters.trains(tensor))
-            loss = loss or (first_among([now, *now.dims]) if not weights[tensor].count else None)
+            loss = loss or (first_among([now, *now.dims]) if not weights[tensor].elements else None)
             if holders.setdefault(tensor, ".".join(path)) != ".".join(path):
                 shares[layer] = holders[tensor]
     layers, unsure = {}, {layer for held in contents.values() for layer in held.unsure}
@@ -58,11 +58,11 @@ def census_of(frame: Frame, model: Instance, parameters: Parameters) -> Census:
             name=".".join(path),
             type=None if layer in unsure else _type_of(layer, own),
             depth=len(path),
-            parameters=_total(weight.count for weight in own),
+            parameters=_total(weight.elements for weight in own),
             trainable=_total(weight.trainable for weight in own),
             shares=shares.get(layer),
         )
-    known = sum(weight.count or 0 for weight in weights.values())
+    known = sum(weight.elements or 0 for weight in weights.values())
     return Census(layers, known, _total(weight.size for weight in weights.values()), loss)
 
 
@@ -72,7 +72,7 @@ def _type_of(layer: Value, weights: list[_Weight]) -> str | None:
         return None
     cls = layer.cls
     is_modelled = cls.module is not None and cls.module.source.is_prelude
-    is_sized = all(weight.count is not None for weight in weights)
+    is_sized = all(weight.elements is not None for weight in weights)
     return cls.name.removeprefix("Lazy") if is_modelled and is_sized else cls.name
 
 

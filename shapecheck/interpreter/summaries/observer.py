@@ -21,7 +21,7 @@ from shapecheck.interpreter.verdicts.judge import Identity
 from shapecheck.interpreter.verdicts.losses import first_among
 from shapecheck.tensors.unknowns import Unknown
 
-MAX_CALLS_COMPARED = 8  # of one model
+MAX_CALLS_COMPARED = 2  # of one model in one mode
 MAX_OUTPUTS = 8  # of one layer
 
 _CALLS = ("__call__", "forward")
@@ -34,6 +34,7 @@ class Call:
     """One call of a model from outside, with the calls of its layers."""
 
     is_for_training: bool
+    is_wanted: bool  # or else it counts only if it fails
     outputs: dict[Instance, dict[Output, None]] = field(default_factory=dict)
     has_failure: bool = False
     loss: Loss | None = None
@@ -53,7 +54,7 @@ class Observer:
         self._building: list[Instance] = []
         self._running: list[Instance] = []
         self._call: Call | None = None
-        self._counts: Counter[Instance] = Counter()
+        self._counts: Counter[tuple[Instance, bool]] = Counter()
         self._spare_steps = budgets.STEPS_FOR_A_SUMMARY
         self._run_function = run.evaluator.run_function
         run.evaluator = replace(run.evaluator, run_function=self._observe, watcher=self.parameters)
@@ -77,13 +78,12 @@ class Observer:
         is_watched = name == "__init__" or name in _CALLS or name in _LISTINGS
         if not (is_watched and args and is_layer(args[0])):
             return self._run_function(frame, function, args, kwargs)
-        self.run.memory.spoiled += 1  # a remembered call would hide this one
         if name in _LISTINGS:
             return self._list(frame, function, args, kwargs)
-        self._grant(1)
         layer, found = args[0], len(self.run.verdicts.failures)
         try:
             if name == "__init__":
+                self._attend()
                 return self._build(frame, function, args, kwargs)
             if _is_wrapper(layer) or self._building or layer in self._running[-1:]:
                 return self._run_function(frame, function, args, kwargs)
@@ -96,7 +96,9 @@ class Observer:
         suspects = self.run.verdicts.failures[start:]
         return [each.identity for each in suspects if not (each.may_run or each.untrusted)]
 
-    def _grant(self, count: int) -> None:
+    def _attend(self, count: int = 1) -> None:
+        """Keep a remembered call from hiding this one, and pay for what that costs."""
+        self.run.memory.spoiled += 1
         steps = min(count * budgets.STEPS_PER_SUMMARIZED_PART, self._spare_steps)
         self._spare_steps -= steps
         self.run.budget.steps += steps
@@ -119,8 +121,9 @@ class Observer:
         self, frame: Frame, function: FunctionValue, args: list[Value], kwargs: Keywords
     ) -> Value:
         run, layer, outer = self.run, args[0], self._call
-        trains = layer.cells.get("training", True) is True and not run.placing.gradients_hidden
-        self._call = call = outer or Call(trains)
+        self._call = call = outer or self._new_call(layer)
+        if call.is_wanted:
+            self._attend()
         found, result, is_done = len(run.verdicts.failures), Unknown(), False
         self._running.append(layer)
         try:
@@ -138,12 +141,17 @@ class Observer:
                 call.has_failure = bool(self._failures_since(found))
                 self._keep(layer, call)
 
+    def _new_call(self, layer: Instance) -> Call:
+        run = self.run
+        trains = layer.cells.get("training", True) is True and not run.placing.gradients_hidden
+        self._counts[layer, trains] += 1
+        is_early = not run.progress.trains and self._counts[layer, trains] <= MAX_CALLS_COMPARED
+        return Call(trains, is_wanted=is_early or layer not in self.calls)
+
     def _keep(self, layer: Instance, call: Call) -> None:
         """The first call counts, unless a later one fails, or is nearer to how the model trains."""
         earlier = self.calls.get(layer)
-        self._counts[layer] += 1
-        is_late = self.run.progress.trains or self._counts[layer] > MAX_CALLS_COMPARED
-        if earlier is not None and (earlier.has_failure or (is_late and not call.has_failure)):
+        if (earlier and earlier.has_failure) or not (call.is_wanted or call.has_failure):
             return
         self.models.setdefault(layer, None)
         for root in self.roots():
@@ -182,7 +190,7 @@ class Observer:
         is_plain = type(recurse) is bool and given.keys() <= {"self", "recurse"}
         if not (is_plain and all(contents.is_whole for _, _, contents in found)):
             return result
-        self._grant(len(listed))
+        self._attend(len(listed))
         items = listed if name == "parameters" else [(named[each], each) for each in listed]
         return self.run.heap.new_list(tuple(items), is_iterator=True)
 

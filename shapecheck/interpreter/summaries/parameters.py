@@ -34,6 +34,8 @@ class Parameters:
                 self._at_first[result] = _requires_grad(given, kwargs)
 
     def note_copy(self, original: Tensor, copy: Tensor) -> None:
+        if not original.is_registered:
+            return
         self.run.memory.spoiled += 1
         self._at_first[copy] = self.trains(original)
         if original in self.buffers:

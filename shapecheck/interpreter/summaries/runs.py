@@ -124,7 +124,7 @@ def _summary(observer: Observer, errors: list[Failure], census: Census) -> Model
         lost=None
         if loss is None or (failure and loss.cause is Cause.FAILURE)
         else lost_at(loss, (run.entry.path, None)),
-        failure=failure and _placed(run, failure),
+        failure=_placed(run, failure) if failure else None,
     )
 
 
