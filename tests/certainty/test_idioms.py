@@ -24,6 +24,24 @@ for t in range(1000000):
         if updates % 2 == 0:
             {STEP}
 """,
+    "episode in reverse": f"""
+steps = []
+for _ in range(100000):
+    steps.append((1.0, x))
+for reward, x in steps[::-1]:
+    {STEP}
+""",
+    "subset by class": f"""
+import numpy as np
+from torchvision.datasets import CIFAR10
+labels = np.array(CIFAR10("data").targets)
+chosen = []
+for label in range(10):
+    chosen.extend(np.random.choice(np.where(labels == label)[0], 4, False))
+targets = torch.from_numpy(labels[np.array(chosen)])
+x = torch.ones(*targets.shape, WIDTH)
+{STEP}
+""",
     "apex": """
 import apex
 model = apex.parallel.DistributedDataParallel(apex.parallel.convert_syncbn_model(model))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from shapecheck.interpreter.flow.joins import Joiner, blurred, may_be_none, same, unless_none
+from shapecheck.interpreter.flow.trust import is_count
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
     MISSING,
@@ -172,11 +173,14 @@ class Widener(Joiner):
 
 
 def _are_integers(*values: Value) -> bool:
-    """On every path, as is a count that only some rounds raise."""
-    return all(
-        _are_integers(value.yes, value.no) if type(value) is Choice else type(value) in (int, Poly)
-        for value in values
-    )
+    return all(type(value) is Poly or _is_tally(value) for value in values)
+
+
+def _is_tally(value: Value) -> bool:
+    """Whether it is a count on every path, as one is that only some rounds raise."""
+    if type(value) is Choice:
+        return _is_tally(value.yes) and _is_tally(value.no)
+    return type(value) is int or is_count(value)
 
 
 def _are_iterators(*values: Value) -> bool:

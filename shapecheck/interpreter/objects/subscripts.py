@@ -100,6 +100,8 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
         return pooled.with_labels(any_of(frame.run, items)(), items, index)
     reached = items[: index + 1] if index >= 0 else items[index:]
     if has_runs(reached):
+        if _are_samples(items):
+            return any_of(frame.run, items)()
         return forgetting.forget_containers(frame.run, items)
     if not -len(items) <= index < len(items):
         return exceptions.python_error(frame, "IndexError")
@@ -135,6 +137,8 @@ def _set_in_list(frame: Frame, owner: ListValue, index: Value, value: Value) -> 
         items[index] = () if value is MISSING else iteration.items_of(frame, value)
     elif is_number(index) and _is_sample(value) and has_runs(items):
         items = [_maybe_replaced(frame, item, value) for item in items]
+    elif is_number(index) and value is MISSING and has_runs(items) and _are_samples(tuple(items)):
+        items = [Many(any_of(frame.run, items), conditional=True)]
     elif is_number(index) and value is not MISSING and not has_runs(items):
         items = [Unknown() for _ in items]
     else:
@@ -146,6 +150,12 @@ def _set_in_list(frame: Frame, owner: ListValue, index: Value, value: Value) -> 
 def _is_sample(value: Value) -> bool:
     """Whether it is what a buffer of samples holds, which joins lose little of."""
     return type(value) in (tuple, Tensor) or is_record(value)
+
+
+def _are_samples(items: Items) -> bool:
+    return len(items) <= MAX_CHOICE_DEPTH and all(
+        _is_sample(item.element() if isinstance(item, Many) else item) for item in items
+    )
 
 
 def _maybe_replaced(frame: Frame, item: Value, value: Value) -> Value:
@@ -174,6 +184,8 @@ def _sliced(frame: Frame, items: Items, index: slice) -> Items:
         return items and (Many(any_of(frame.run, items), conditional=True),)
     if not has_runs(items):
         return items[index]
+    if index == slice(None, None, -1):
+        return items[::-1]
     start, stop = index.start or 0, index.stop
     if index.step is None:
         ends = items[:start] if start >= 0 else items[start:]

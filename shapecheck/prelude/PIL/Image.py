@@ -68,6 +68,9 @@ class Image:
     def rotate(self, angle: Any, resample: Any = 0, expand: Any = False, **kwargs: Any) -> Image:
         return self._with_plane(None) if expand else self.copy()
 
+    def transform(self, size: Any, *args: Any, **kwargs: Any) -> Image:
+        return self.resize(size)
+
     def transpose(self, method: Any) -> Image:
         if not _shapecheck.is_known(method):
             return self._with_plane(None)

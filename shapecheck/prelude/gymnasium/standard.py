@@ -57,7 +57,13 @@ _ATARI_ACTIONS = {
     "Seaquest": 18,
     "SpaceInvaders": 6,
 }
-_HARMLESS_OPTIONS = {"render_mode", "max_episode_steps", "disable_env_checker", "is_slippery"}
+_HARMLESS_OPTIONS = {
+    "autoreset",
+    "disable_env_checker",
+    "is_slippery",
+    "max_episode_steps",
+    "render_mode",
+}
 
 
 def _spaces(id: Any, floats: Any) -> Any:

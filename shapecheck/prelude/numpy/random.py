@@ -1,5 +1,6 @@
 from typing import Any
 
+import _shapecheck
 import numpy as np
 
 
@@ -17,6 +18,11 @@ class Generator:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(np.random, "randint" if name == "integers" else name)
+
+    def choice(self, a: Any, *args: Any, **options: Any) -> Any:
+        if not _shapecheck.surely(np.asarray(a).ndim <= 1):
+            return _shapecheck.unknown_like(a)
+        return np.random.choice(a, *args, **options)
 
 
 def default_rng(seed: Any = None) -> Generator:

@@ -76,6 +76,8 @@ def choice(
     a: object, size: object = None, replace: object = True, p: object = None, *, shuffle: object = 1
 ) -> object:
     pool = converted(a)
+    if pool.rank is None and size is not None:
+        return new_array(as_dims(size), ANY_DTYPE)  # only a `Generator` draws whole rows
     if pool.rank not in (0, 1):
         raise UndecidedError
     dtype = INT64 if pool.rank == 0 else pool.dtype

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from ..transforms.functional import to_pil_image
-from .vision import VisionDataset, changeable_labels, class_names, some_label
+from .vision import VisionDataset, changeable_labels, class_names, listed_labels, some_label
 
 
 def _own_data() -> Any:
@@ -108,14 +108,14 @@ class EMNIST(MNIST):
 
 
 class USPS(_TrainOrTest):
-    targets = changeable_labels()
+    targets = listed_labels()
 
     def _allocate_data(self) -> None:
         self.data = np.empty((_shapecheck.unknown_size(), 16, 16), np.uint8)
 
 
 class CIFAR10(_TrainOrTest):
-    targets = changeable_labels()
+    targets = listed_labels()
 
     def _allocate_data(self) -> None:
         stored = np.empty((50000 if self.train else 10000, 3, 32, 32), np.uint8)

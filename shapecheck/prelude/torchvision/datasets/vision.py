@@ -20,6 +20,7 @@ def some_label(count: Any, first: int = 0) -> Any:
 class VisionDataset(torch.utils.data.Dataset):
     _class_count: Any = None  # None once the labels may be others
     _first_label = 0
+    _listed: Any = None
 
     def __init__(
         self,
@@ -59,6 +60,22 @@ def _write_labels(self: Any, labels: Any) -> None:
 def changeable_labels() -> Any:
     """An attribute through which code may change the labels, or leave some of them out."""
     return property(_read_labels, _write_labels)
+
+
+def _read_list(self: Any) -> Any:
+    self._class_count = None
+    if self._listed is None:
+        self._listed = [_shapecheck.unknown_size() for _ in _shapecheck.several()]
+    return self._listed
+
+
+def _write_list(self: Any, labels: Any) -> None:
+    self._class_count, self._listed = None, labels
+
+
+def listed_labels() -> Any:
+    """Changeable labels that start as a list of integers."""
+    return property(_read_list, _write_list)
 
 
 def class_names(count: Any) -> Any:
