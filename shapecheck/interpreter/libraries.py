@@ -135,7 +135,13 @@ LIBRARIES = (
     Library("_timm", replaced={"timm": "_timm"}),
     Library("_torchvision", replaced={"torchvision": "_torchvision"}),
     Library("datasets peft"),
-    Library("apex", {f"apex.{name}": "apex" for name in ("amp", "normalization", "parallel")}),
+    Library(
+        "apex",
+        {
+            f"apex.{name}": "apex"
+            for name in ("amp", "normalization", "normalization.fused_layer_norm", "parallel")
+        },
+    ),
     Library("huggingface_hub", only_reads=True, is_only_copied=True),
     Library("evaluate safetensors tokenizers", only_reads=True),
     Library("tqdm", only_reads=True),

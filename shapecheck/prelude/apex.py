@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from typing import Any
 
+import torch
 from torch import nn
 
 FusedLayerNorm = nn.LayerNorm
@@ -23,3 +24,7 @@ class DistributedDataParallel(nn.Module):
 
 def scale_loss(loss: Any, *args: Any, **options: Any) -> Any:
     return nullcontext(loss.float())
+
+
+def fused_layer_norm_affine(input: Any, weight: Any, bias: Any, shape: Any, *args: Any) -> Any:
+    return torch.nn.functional.layer_norm(input, shape)
