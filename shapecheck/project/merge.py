@@ -109,7 +109,10 @@ def _of_failures(results: Mapping[str, Result], suppressions: Suppressions) -> I
             if any(hidden):
                 continue
             finding = _of_failure(failure, frames, checked[-1], result)
-            rank = (failure.severity != "error", failure.presumed, len(frames), finding.message)
+            # Of several failures within one call into a library, the first is the one that raises.
+            depth = checked[-1] + 1
+            text = finding.message if depth == len(frames) else ""
+            rank = (failure.severity != "error", failure.presumed, depth, not text, text)
             place = _place(finding)
             route = tuple((path, result.spans[path][node]) for path, node in frames)
             routes.setdefault(place, set()).add(route)

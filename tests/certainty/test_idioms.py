@@ -48,6 +48,12 @@ model = apex.parallel.DistributedDataParallel(apex.parallel.convert_syncbn_model
 with apex.amp.scale_loss(model(x).sum(), None) as loss:
     loss.backward()
 """,
+    "fused norms": f"""
+from apex.normalization.fused_layer_norm import fused_layer_norm_affine, fused_rms_norm
+x = fused_layer_norm_affine(x, torch.ones(WIDTH), torch.ones(WIDTH), (WIDTH,), 1e-6)
+x = fused_rms_norm(x, (WIDTH,), 1e-6)
+{STEP}
+""",
     "next of an old loader": f"""
 [x] = iter(DataLoader(TensorDataset(x), batch_size=4)).next()
 {STEP}

@@ -132,3 +132,13 @@ def expected_refusal():
         assert ROW.shape == (2,)
     except AssertionError:
         pass
+
+
+def through_a_wrapper_or_not():
+    def flatten():
+        return ROW.view(2)  # error: SHP201
+
+    def wrapper():
+        return flatten()
+
+    (wrapper if hide(True) else flatten)()

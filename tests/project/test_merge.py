@@ -133,3 +133,9 @@ def test_a_suppressions_span_is_its_own_text():
             assert comment.startswith("# noqa" if each.is_noqa else "# shapecheck")
             seen += 1
     assert seen > 50
+
+
+def test_of_several_failures_within_one_call_the_first_is_shown():
+    first, later = failure(help="first"), failure(CHAIN[:3], help="later")
+    (finding,) = merged({"/train.py": result(first, later)})
+    assert finding.help == "first"

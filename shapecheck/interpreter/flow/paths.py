@@ -249,8 +249,13 @@ def branch(
 
 
 def _in_both(yes: list[Suspect], no: list[Suspect], guards: tuple[Guard, Guard]) -> list[Suspect]:
-    """What fails whichever way a condition goes does not depend on that condition."""
-    twins = {suspect.identity: suspect for suspect in no}
+    """What fails whichever way a condition goes does not depend on that condition.
+
+    The calls that lead there may differ, as when a method is wrapped in one arm only.
+    """
+    twins: dict[object, Suspect] = {}
+    for suspect in sorted(no, key=attrgetter("untrusted", "assumed")):
+        twins.setdefault(_failing_place(suspect), suspect)
     return [
         one._replace(
             guards=max(one.guards, other.guards) - 1,
@@ -260,8 +265,12 @@ def _in_both(yes: list[Suspect], no: list[Suspect], guards: tuple[Guard, Guard])
             ),
         )
         for one in yes
-        if (other := twins.get(one.identity))
+        if (other := twins.get(_failing_place(one)))
     ]
+
+
+def _failing_place(suspect: Suspect) -> object:
+    return suspect.failure.code, suspect.failure.stack[-1]
 
 
 def has_ended(path: Path) -> bool:
