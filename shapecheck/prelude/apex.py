@@ -28,3 +28,11 @@ def scale_loss(loss: Any, *args: Any, **options: Any) -> Any:
 
 def fused_layer_norm_affine(input: Any, weight: Any, bias: Any, shape: Any, *args: Any) -> Any:
     return torch.nn.functional.layer_norm(input, shape)
+
+
+def fused_rms_norm_affine(input: Any, weight: Any, shape: Any, *args: Any) -> Any:
+    return torch.nn.functional.rms_norm(input, shape)
+
+
+def fused_rms_norm(input: Any, shape: Any, *args: Any) -> Any:
+    return torch.nn.functional.rms_norm(input, shape)
