@@ -50,6 +50,7 @@ def test_a_followed_run_is_checked(check):
     ("setup", "cause", "words"),
     [
         ("x = pickle.loads(b'')[0]", "unfollowed-call", "pickle.loads"),
+        ("import absent; x = torch.tensor([r for r in absent.rows])", "missing-library", "absent"),
         ("import absent; x = absent.load().data", "missing-library", "absent"),
         ("import absent; x = absent.load().view(8, -1)", "missing-library", "absent"),
     ],

@@ -12,7 +12,7 @@ from shapecheck.interpreter.values.naming import MAX_NAME_LENGTH, source_text
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import Poly, Symbol, symbols_in
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_DEPTH = 2
 MAX_HOLDERS = 32
@@ -35,6 +35,8 @@ def first_among(values: Iterable[Value], depth: int = 0) -> Loss | None:
             loss = value.loss
         elif type(value) is Poly:
             loss = next((symbol.loss for symbol in value.symbols if symbol.loss), None)
+        elif type(value) is Many:
+            loss = first_among([value.element()], depth)
         elif depth < MAX_DEPTH and (isinstance(value, tuple | list) or type(value) is ListValue):
             items = value.items if isinstance(value, ListValue) else value
             loss = first_among(items[:MAX_ITEMS_SEARCHED], depth + 1)
