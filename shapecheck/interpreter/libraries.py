@@ -152,6 +152,7 @@ LIBRARIES = (
     Library("gym", {f"gym.{name}": f"gymnasium.{name}" for name in _GYM_MODULES}),
     Library("stable_baselines3.common.atari_wrappers stable_baselines3.common.buffers"),
     Library(_REPORTING, only_reads=True),
+    Library("fastapi flask uvicorn", only_reads=True),
 )
 
 # An imported module whose top level makes such a call is run whole, and not a name at a time.

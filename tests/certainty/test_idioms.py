@@ -42,6 +42,12 @@ targets = torch.from_numpy(labels[np.array(chosen)])
 x = torch.ones(*targets.shape, WIDTH)
 {STEP}
 """,
+    "padding to the longest": f"""
+import absent
+longest = max(max(len(text) for text in absent.texts), 5)
+x = nn.Embedding(9, WIDTH)(torch.zeros(8, longest, dtype=torch.long))
+{STEP}
+""",
     "apex": """
 import apex
 model = apex.parallel.DistributedDataParallel(apex.parallel.convert_syncbn_model(model))
@@ -88,6 +94,17 @@ def test_a_run_is_checked_and_its_mistake_is_found(check, name):
     right, wrong = ((START + IDIOMS[name]).replace("WIDTH", width) for width in "45")
     assert [(run["loss"], run["lost"]) for run in check(right, "--coverage")] == [("checked", [])]
     assert [finding["code"] for finding in check(wrong)] == ["SHP101"]
+
+
+def test_a_server_does_not_train(check):
+    source = START + "import flask\ndef train(): model.train()\nflask.Flask('app').run()"
+    assert [run["loss"] for run in check(source, "--coverage")] == ["none"]
+
+
+def test_a_missing_table_is_the_cause_of_its_cells(check):
+    cell = "import pandas\nx = torch.tensor(pandas.read_csv('absent.csv').iloc[0, 5])\n"
+    [run] = check(START + cell + STEP, "--coverage")
+    assert [lost["cause"] for lost in run["lost"]] == ["missing-file"]
 
 
 def test_a_readme_gives_lone_inline_commands_but_no_listed_files(check, tmp_path):

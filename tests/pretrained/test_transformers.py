@@ -24,6 +24,11 @@ def outputs():
     last = output.last_hidden_state  # shape: (2, 6, 8) float32
     pooled = output[1]  # shape: (2, 8)
     layers = torch.stack(output.hidden_states)  # shape: (3, 2, 6, 8)
+def by_hand():
+    tokenizer = AutoTokenizer.from_pretrained(FOLDER)
+    tokens = ["[CLS]", *tokenizer.tokenize("a a")]
+    ids = torch.tensor(tokenizer.convert_tokens_to_ids(tokens))  # shape: (?,)
+    pair = torch.tensor(tokenizer.convert_tokens_to_ids(["a", "a"]))  # shape: (2,)
 def too_long():
     AutoModel.from_pretrained(FOLDER)(**_batch(20))  # error: SHP401
 def labels():

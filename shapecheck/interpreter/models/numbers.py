@@ -154,7 +154,10 @@ def _extremum(name: str, host: Callable[..., Value]) -> None:
         if not items:
             return Unknown() if default is MISSING else default
         if has_runs(items):
-            return Number() if is_number(any_of(frame.run, items)()) else Unknown()
+            item = any_of(frame.run, items)()
+            if type(item) is Poly:  # as the longest text of a batch
+                return opaque(least=0 if at_most(0, item) else None)
+            return Number() if is_number(item) else Unknown()
         keys = [
             _known(item if key is None else calls.call(frame, key, [item], {})) for item in items
         ]

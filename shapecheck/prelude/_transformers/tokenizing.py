@@ -111,6 +111,14 @@ class Tokenizer:
     def encode(self, text: Any, text_pair: Any = None, *args: Any, **options: Any) -> Any:
         return self._encode(text, None, args, options)["input_ids"]
 
+    def tokenize(self, text: Any, *args: Any, **options: Any) -> Any:
+        return [_shapecheck.unknown() for _ in _shapecheck.several()]
+
+    def convert_tokens_to_ids(self, tokens: Any) -> Any:
+        if _shapecheck.surely(isinstance(tokens, list)):
+            return _shapecheck.token_list(len(tokens))
+        return _shapecheck.unknown()
+
     def _rows(self, text: Any, options: Any) -> Any:
         """None for one text, False if it is not known whether there are several."""
         if _shapecheck.surely(isinstance(text, str)):

@@ -145,7 +145,7 @@ class _Indexer:
         if _shapecheck.is_number(key) and _shapecheck.table_is_numeric(series):
             is_placed = not self._by_label or _shapecheck.table_is_numbered(series)
             return series.values[key if is_placed else _shapecheck.as_index(None)]
-        return _shapecheck.unknown()
+        return _shapecheck.unknown_like(series._table)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._series[key] = value
