@@ -21,12 +21,13 @@ LEAST_STEPS_PER_SCRIPT = 2_000
 STEPS_PER_CLASS = 3_000
 STEPS_FOR_OPTIONS = 800
 STEPS_FOR_VARIATIONS = 4_000  # of one class, with its default numbers and one option changed
-STEPS_FOR_VARIED_RUNS = 40_000  # the same for a script
+STEPS_FOR_VARIED_RUNS = 28_000  # the same for a script
 STEPS_PER_FUNCTION = 1_000
 STEPS_PER_HELPER = 400  # of a builder: on symbolic settings it only builds a model of unknowns
 STEPS_PER_MODEL = 20_000  # a class with its default numbers, in a file without builders
 STEPS_PER_BUILDER = 30_000
 STEPS_FOR_A_FAMILY = 8_000  # of builders; one that is cut short ends it
+STEPS_FOR_LIKE_BUILDERS = 3_000  # of those, for the ones that name no further code of the file
 STEPS_WITHOUT_SHAPES = 200
 SHARE_WITHOUT_SHAPES = 10  # one step in so many, on top of those
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from shapecheck.interpreter import budgets
@@ -14,8 +16,11 @@ from shapecheck.interpreter.values import (
     Cells,
     Choice,
     Derived,
+    Items,
     ListValue,
+    Role,
     Value,
+    has_runs,
     is_constant,
     is_number,
     kind_of,
@@ -24,7 +29,7 @@ from shapecheck.syntax import nodes
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.sizes import Poly, Source
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_EARLY_EXITS = 8
 MAX_LAYERS = 128
@@ -54,6 +59,29 @@ class Unrolling:
     def is_repetitive(self) -> bool:
         """Whether its rounds are epochs or training steps, of which the first shows enough."""
         return self.is_training() and not rounds.slices(self.frame.module.source, self.node)
+
+    @contextmanager
+    def further_rounds(self, counts: bool) -> Iterator[None]:
+        """Surrounds the widening that follows the exact rounds."""
+        exploration = self.frame.run.exploration
+        before = exploration.repeats_epoch
+        exploration.repeats_epoch = before or (counts and self.is_training())
+        try:
+            yield
+        finally:
+            exploration.repeats_epoch = before
+
+    def usual_round(self, items: Items) -> Many | None:
+        """What stands for all rounds, if an earlier epoch has shown the first and the last."""
+        frame, run = self.frame, self.frame.run
+        usual = items[1] if len(items) in (2, 3) else None
+        if not isinstance(usual, Many) or usual.conditional or isinstance(items[0], Many):
+            return None
+        run.memory.spoiled += 1
+        place = (self.node, *(outer.node for outer in frame.chain() if outer is not frame))
+        is_repeated = run.exploration.repeats_epoch and place in run.exploration.loops
+        run.exploration.loops.add(place)
+        return usual if is_repeated and not _round(frame, self.node).carries else None
 
     def _is_rollout(self) -> bool:
         frame, source = self.frame, self.frame.module.source
@@ -96,6 +124,8 @@ def steering(frame: Frame, node: Loop, widener: Widener, changed: list[Write]) -
         if cells is frame.cells:
             is_settled = key not in reads.tallied or _is_plain(value)
             return is_settled and not reads.is_steered_by(key)
+        if cells.role is Role.SEQUENCE and _holds_only_numbers(widener, cells.get(key), value):
+            return True
         if not any(type(log) is ListValue and log.cells is cells for log in logs):
             return False
         return bool(value) and _is_plain(widener.summaries.get(value[-1]))
@@ -122,6 +152,14 @@ def _was_as_vague(run: Run, old: Value, new: Value) -> bool:
     if is_number(old):
         return is_number(new) and old.kind in (None, new.kind)
     return type(old) is Unknown or type(old) is Derived
+
+
+def _holds_only_numbers(widener: Widener, old: Value, new: Items) -> bool:
+    """Whether a list of unknown length stays one of unknown numbers, as a window of scores does."""
+    if type(old) is not tuple or not has_runs(old):
+        return False
+    items = (widener.summaries.get(each) if isinstance(each, Many) else each for each in new)
+    return all(isinstance(each, Unknown) and each.tensor is None for each in items)
 
 
 def _is_plain(value: Value) -> bool:

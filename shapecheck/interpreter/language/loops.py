@@ -81,13 +81,18 @@ def each(
     unrolling, is_hasty = Unrolling(frame, node, len(items)), True
     frame.rounds += 1
     try:
+        if (usual := unrolling.usual_round(items)) and _widen_over(
+            frame, node, usual, one_round, is_early=True
+        ):
+            return None
         for place, item in enumerate(items):
             run.budget.spend(1)
             if is_edited_from(place):
                 _widen_over(frame, node, Many(conditional=True), one_round)
                 break
             if isinstance(item, Many):
-                _widen_over(frame, node, item, one_round)
+                with unrolling.further_rounds(place > 0 and _counts(item)):
+                    _widen_over(frame, node, item, one_round)
                 continue
             is_enough = place > 0 and unrolling.is_enough(item)
             is_due = is_enough and place > 1
@@ -96,8 +101,9 @@ def each(
                 rest = items[place:]
                 counts = all(map(_counts, rest))
                 element = counter if counts else any_of(run, rest)
-                if _widen_over(frame, node, Many(element), one_round, is_early=not is_due):
-                    break
+                with unrolling.further_rounds(counts):
+                    if _widen_over(frame, node, Many(element), one_round, is_early=not is_due):
+                        break
                 is_hasty = False
             if one_round(item) is DEAD:
                 return DEAD

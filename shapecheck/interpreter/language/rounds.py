@@ -19,6 +19,7 @@ class Round:
     steering: set[str] = field(default_factory=set)  # names whose earlier value it may work with
     tallied: set[str] = field(default_factory=set)  # those that it only adds to, or prints
     sees_all: bool = False
+    carries: bool = False  # it assigns a name that steers the next round
 
     def is_steered_by(self, name: str) -> bool:
         return self.sees_all or name in self.steering
@@ -33,6 +34,8 @@ def round_of(source: SourceModule, loop: nodes.For | nodes.While, scope: object)
     elif type(loop) is nodes.While:
         found.steering.update(_names_in(loop.test))
         _follow(found, loop.body, set())
+    assignments = (s for s in queries.statements_in(loop.body) if type(s) is not nodes.Augmented)
+    found.carries = any(not found.steering.isdisjoint(queries.bound_names(s)) for s in assignments)
     found.steering |= _read_by_functions(source, scope)
     found.sees_all = not _SEEING_ALL.isdisjoint(found.steering)
     return found

@@ -140,9 +140,14 @@ class Queue:
         for node in builders:
             outline = _outline(node)
             repeats[node], seen[outline] = seen[outline], seen[outline] + 1
+        defined = {getattr(node, "name", "") for node in self.run.exploration.definitions}
+        named: set[tuple[object, object]] = set()
         for node in sorted(builders, key=repeats.__getitem__):
             family = tuple(_given_settings_by(node))
-            is_spent = self.spent[family] >= budgets.STEPS_FOR_A_FAMILY and self.scale == 1
+            names = {(family, name) for name in defined.intersection(_outline(node))}
+            most = budgets.STEPS_FOR_LIKE_BUILDERS if names <= named else budgets.STEPS_FOR_A_FAMILY
+            named |= names
+            is_spent = self.spent[family] >= most and self.scale == 1
             steps = 0 if is_spent else budgets.STEPS_PER_BUILDER * self.scale
             yield Scenario(Origin.BUILDER, node, steps, family)
 

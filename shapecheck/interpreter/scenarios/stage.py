@@ -78,7 +78,7 @@ class Stage:
         run, budget = self.run, self.run.budget
         run.verdicts.failures, run.verdicts.awaited, run.assumed = [], None, set()
         run.memory = Memory()
-        run.exploration.defaults = []
+        run.exploration.defaults, run.exploration.loops = [], set()
         granted = scenario.steps * scale
         start = budgets.STEPS_WITHOUT_SHAPES + granted // budgets.SHARE_WITHOUT_SHAPES
         is_open = scenario.origin is Origin.SCRIPT or run.options.thorough

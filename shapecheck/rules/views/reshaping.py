@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from shapecheck.certainty import assumptions
 from shapecheck.findings import codes
@@ -52,12 +52,13 @@ def view(input: Tensor, *size: object, dtype: DType | None = None) -> Tensor:
     if isinstance(first, Unknown) and not first.is_number:  # a shape or a dtype
         return unknown_tensor(layout=_kept_if_contiguous(input))
     requested = requested_dims(size)
-    return _viewed(input, fitted_dims(input, requested), f"reshape({_arguments(requested)})")
+    dims = fitted_dims(input, requested)
+    return _viewed(input, dims, lambda: f"reshape({_arguments(requested)})")
 
 
 @rule("Tensor.view_as")
 def view_as(input: Tensor, other: Tensor) -> Tensor:
-    return _viewed(input, fitted_dims(input, other.dims), "reshape_as(...)")
+    return _viewed(input, fitted_dims(input, other.dims), lambda: "reshape_as(...)")
 
 
 @rule("reshape")
@@ -146,22 +147,22 @@ def reshaped(input: Tensor, dims: Dims) -> Tensor:
     return _same_elements(input, dims, layout_of(shape, *options, assumed=input.layout.assumed))
 
 
-def _viewed(input: Tensor, dims: Dims, replacement: str) -> Tensor:
+def _viewed(input: Tensor, dims: Dims, replacement: Callable[[], str]) -> Tensor:
     lead, shape = split_lead(dims)
     layout = input.layout
     if lead or not layout.options:
         merges = isinstance(layout, Transposed) and not lead and len(shape) < layout.least_axes
         if merges and assume(assumptions.CONTIGUOUS_ARGUMENT):
-            warn(_stride_violation(input, shape, replacement))
+            warn(_stride_violation(input, shape, replacement()))
         return _same_elements(input, dims, _kept_if_contiguous(input))
     found = [view_strides(input.shape, strides, shape) for strides in layout.options]
     if all(option in (NoView.IMPOSSIBLE, NoView.UNLIKELY) for option in found):
         if not layout.assumed and NoView.UNLIKELY not in found:
-            raise _stride_violation(input, shape, replacement)
+            raise _stride_violation(input, shape, replacement())
         if not layout.assumed or assume(assumptions.CONTIGUOUS_ARGUMENT):
-            warn(_stride_violation(input, shape, replacement))
+            warn(_stride_violation(input, shape, replacement()))
     elif NoView.UNDECIDED in found and not layout.assumed and fails_for_batches(input, shape):
-        warn(_stride_violation(input, shape, replacement))
+        warn(_stride_violation(input, shape, replacement()))
     is_open = NoView.UNDECIDED in found or NoView.UNLIKELY in found
     options = [] if is_open else [option for option in found if not isinstance(option, NoView)]
     return _same_elements(input, dims, layout_of(shape, *options, assumed=layout.assumed))
