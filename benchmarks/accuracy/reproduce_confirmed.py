@@ -1,6 +1,6 @@
 """Trigger, under real torch, each bug that a suite's confirmed.txt lists.
 
-It needs SciPy, the packages of libraries/packages.txt, and kornia and speechbrain as
+It needs SciPy, the packages of libraries/packages.txt, and kornia, speechbrain and torchaudio as
 other_packages/packages.txt pins them. The exit status is 1 if a listed line does not raise, or for
 the one silent bug, does not give the constant that it is said to give.
 """
@@ -25,6 +25,7 @@ from transformers.models.swiftformer.modeling_swiftformer import (
     SwiftFormerEfficientAdditiveAttention,
 )
 from vit_pytorch.distill import DistillableT2TViT
+from vit_pytorch.vaat import VAAT
 from vit_pytorch.vat import VAT
 from vit_pytorch.vat_siglip import SigLIPVAT
 
@@ -91,6 +92,7 @@ CASES = [
     *(partial(unfolding, kind) for kind in ("modeling", "modular")),
     lambda: DistillableT2TViT(image_size=16, num_classes=3, dim=8, transformer=nn.Identity())(IMAGES),
     lambda: VAT(VIT, **HEAD)(IMAGES),
+    lambda: VAAT(VIT, {"dim": 8, "depth": 1, "mlp_dim": 8}, **HEAD)(IMAGES, torch.randn(2, 400)),
     lambda: SigLIPVAT(**HEAD, siglip_depth=1)(IMAGES),
     constant_softmax,
     *(partial(kind, torch.tensor(1.0)) for kind in (Boxes3D, Keypoints, Keypoints3D)),
