@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import torch
+from unseen import hide
 
 
 class RingBuffer:
@@ -40,3 +41,17 @@ def sizes_from_numpy_arithmetic():
     is_odd = np.mod(4, 2) == 1
     x = torch.zeros(3 if is_odd else 2)  # shape: (2,)
     y = torch.zeros(int(np.floor_divide(9, 2)))  # shape: (4,)
+
+
+def set_up_in_the_first_round():
+    for index, _ in enumerate(hide([1, 2])):
+        if index == 0:
+            torch.ones(2, 3) @ torch.ones(2, 3)  # error: SHP101
+
+
+def no_first_round():
+    x = torch.ones(3)
+    for index, _ in enumerate(hide([])):
+        if index == 0:
+            x = torch.ones(4)
+    x + torch.ones(3)

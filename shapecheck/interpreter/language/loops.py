@@ -9,7 +9,7 @@ from shapecheck.interpreter.flow import paths, trust
 from shapecheck.interpreter.flow.joins import any_of, same
 from shapecheck.interpreter.flow.paths import DEAD, Fork, Junction
 from shapecheck.interpreter.flow.widening import Widener
-from shapecheck.interpreter.language import expressions, statements, variables
+from shapecheck.interpreter.language import expressions, rounds, statements, variables
 from shapecheck.interpreter.language.leaving import Loop, Unrolling, steering
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.state.frame import Frame, Guard
@@ -50,7 +50,13 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
         variables.assign(frame, node.target, item)
         return Junction(frame).gather(lambda: statements.execute(frame, node.body))
 
+    def first_round() -> Value:
+        return one_round((0, *items[0].element()[1:]))
+
     def loop() -> Value:
+        if _hides_first_round(frame, node, items):
+            is_filled = Condition(Unknown(from_caller=True))
+            paths.branch(frame, is_filled, first_round, lambda: None, True, is_assumed=False)
         if each(frame, node, items, one_round, is_edited_from) is DEAD:
             return DEAD
         is_list = type(iterable) is ListValue and not iterable.is_iterator
@@ -59,6 +65,14 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
         return statements.execute(frame, node.orelse)
 
     return Junction(frame).gather(loop)
+
+
+def _hides_first_round(frame: Frame, node: nodes.For, items: Items) -> bool:
+    """Whether what the loop does only at index 0 would lie under an undecided condition."""
+    first = items[0] if items else None
+    if not isinstance(first, Many) or first.conditional or frame.run.presumed:
+        return False
+    return rounds.asks_for_first(frame.module.source, node) and type(first.element()) is tuple
 
 
 def _lists_behind(frame: Frame, node: nodes.For, iterable: Value) -> list[tuple[ListValue, Items]]:

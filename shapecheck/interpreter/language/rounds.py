@@ -58,6 +58,27 @@ def within_training(source: SourceModule, scope: object) -> set[nodes.Statement]
     }
 
 
+@queries.kept
+def asks_for_first(source: SourceModule, loop: nodes.For) -> bool:
+    """Whether it counts its rounds from 0 with `enumerate`, and tests the count against that."""
+    match loop.iterable, loop.target:
+        case (
+            nodes.Call(function=nodes.Name(name="enumerate"), args=[_]) as call,
+            nodes.Display(items=[nodes.Name(name=index), _]),
+        ) if not call.keywords:
+            return any(_is_first(part, index) for part in queries.walk(loop.body))
+    return False
+
+
+def _is_first(test: object, index: str) -> bool:
+    match test:
+        case nodes.Compare(
+            left=nodes.Name(name=name), comparisons=[("==", nodes.Constant(value=0))]
+        ):
+            return name == index
+    return False
+
+
 def takes_step(block: list[nodes.Statement]) -> bool:
     calls = (s.value for s in queries.statements_in(block) if type(s) is nodes.Evaluate)
     return not _OPTIMIZING.isdisjoint(map(queries.last_name, calls))
