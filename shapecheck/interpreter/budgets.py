@@ -7,7 +7,8 @@ STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load 
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
 # The commands of one script. Each has the steps of a top level, and these say how many are run.
-LEAST_COMMANDS = 8
+LEAST_COMMANDS = 12
+STEPS_FOR_FAILING_COMMANDS = 600_000  # a run is far dearer once a failure has lost its shapes
 STEPS_FOR_COMMANDS = 1_000_000
 STEPS_FOR_COMMANDS_IN_HASTE = 15_000
 STEPS_PER_COMMAND = 2_000  # for what costs time and no steps

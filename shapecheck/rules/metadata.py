@@ -42,7 +42,9 @@ def shape(input: Tensor) -> TorchSize:
 def size(input: Tensor, dim: int) -> Size:
     lead = input.dims[0] if input.dims else None
     if isinstance(lead, Lead):
-        return lead.axis(dim) if dim >= 0 else input.has_at_least(-dim) and input.known_tail[dim]
+        if dim >= 0:
+            return lead.axis(dim, len(input.known_tail))
+        return input.has_at_least(-dim) and input.known_tail[dim]
     _require_an_axis(input)
     return input.shape[axis_of(input, dim)]
 

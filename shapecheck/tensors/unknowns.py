@@ -108,8 +108,13 @@ class Lead(Many):
         self.source = source
         self.first_axes = {} if first_axes is None else first_axes
 
-    def axis(self, position: int) -> Size:
-        """The size at a position counted from the front, taking the run to reach that far."""
+    def axis(self, position: int, tail: int = 0) -> Size:
+        """The size at a position counted from the front, taking the run to reach that far.
+
+        Before a `tail` of several axes, as a convolution leaves, it may well be a batch alone.
+        """
+        if position and tail > 1:
+            return symbol(None, Source.OPAQUE)
         if position not in self.first_axes:
             self.first_axes[position] = self.new_axis()
         return self.first_axes[position]

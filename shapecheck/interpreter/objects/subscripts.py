@@ -211,7 +211,7 @@ def _of_shape(frame: Frame, shape: TorchSize, index: Value) -> Value:
     lead = dims[0] if dims else None
     if isinstance(index, int):
         if isinstance(lead, Lead) and index >= 0:
-            return lead.axis(index)
+            return lead.axis(index, len(dims) - 1)
         if -len(dims) <= index < len(dims):
             return dims[index]
         message = f"the shape {show_dims(dims)} has no axis {index}"
@@ -221,5 +221,5 @@ def _of_shape(frame: Frame, shape: TorchSize, index: Value) -> Value:
     if not isinstance(lead, Lead) or (index.step is None and start <= 0 and (stop or -1) < 0):
         return TorchSize(dims[index.start : stop : index.step])
     if index.step is None and start >= 0 and stop is not None and stop >= 0:
-        return TorchSize(map(lead.axis, range(start, stop)))
+        return TorchSize(lead.axis(place, len(dims) - 1) for place in range(start, stop))
     return TorchSize((Lead(),))

@@ -29,6 +29,7 @@ class CommandRuns:
         self.records: list[RunRecord] = []
         self._runs = 0
         self._steps = 0
+        self._failing_steps = 0
 
     def run_all(self, run: Callable[[Command | None], Stage]) -> Stage:
         """The first stage, which also knows the functions that the others have called."""
@@ -61,10 +62,14 @@ class CommandRuns:
             return True
         if self.options.is_hasty:
             return self._steps < budgets.STEPS_FOR_COMMANDS_IN_HASTE
+        if self._failing_steps >= budgets.STEPS_FOR_FAILING_COMMANDS:
+            return False
         return self._runs < budgets.LEAST_COMMANDS or self._steps < budgets.STEPS_FOR_COMMANDS
 
     def _charged(self, stage: Stage) -> Stage:
         self._runs += 1
+        if any(not suspect.untrusted for suspect in stage.run.verdicts.failures):
+            self._failing_steps += stage.spent
         self._steps += stage.spent + budgets.STEPS_PER_COMMAND
         return stage
 
