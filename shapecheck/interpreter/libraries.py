@@ -39,6 +39,7 @@ _REPORTING = (
     "IPython comet_ml matplotlib mlflow neptune plotly rich seaborn tensorboard tensorboardX "
     "visdom wandb"
 )
+_DATA_SETS = ("celeba", "cifar", "imagenet", "mnist", "stl10", "svhn", "usps")
 _SPACES = ("box", "discrete", "multi_binary", "multi_discrete", "space", "utils")
 _GYM_MODULES = ("core", "spaces", "vector", "wrappers")
 
@@ -95,7 +96,10 @@ LIBRARIES = (
     ),
     Library(
         "torchvision.datasets torchvision.transforms",
-        {"torchvision.transforms.transforms": "torchvision.transforms"},
+        {
+            "torchvision.transforms.transforms": "torchvision.transforms",
+            **{f"torchvision.datasets.{name}": "torchvision.datasets" for name in _DATA_SETS},
+        },
     ),
     Library("numpy", only_reads=True, has_tensors=True),
     Library("einops", {"einops.einops": "einops"}, only_reads=True, has_tensors=True),

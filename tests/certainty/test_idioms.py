@@ -48,6 +48,11 @@ longest = max(max(len(text) for text in absent.texts), 5)
 x = nn.Embedding(9, WIDTH)(torch.zeros(8, longest, dtype=torch.long))
 {STEP}
 """,
+    "data set from its own module": f"""
+from torchvision.datasets.mnist import MNIST
+x = MNIST("data").data[:8, 0, :WIDTH].float()
+{STEP}
+""",
     "apex": """
 import apex
 model = apex.parallel.DistributedDataParallel(apex.parallel.convert_syncbn_model(model))
@@ -104,6 +109,12 @@ def test_a_server_does_not_train(check):
 def test_a_missing_table_is_the_cause_of_its_cells(check):
     cell = "import pandas\nx = torch.tensor(pandas.read_csv('absent.csv').iloc[0, 5])\n"
     [run] = check(START + cell + STEP, "--coverage")
+    assert [lost["cause"] for lost in run["lost"]] == ["missing-file"]
+
+
+def test_a_cause_survives_a_list_that_a_loop_fills(check):
+    filled = "rows = []\nfor line in open('absent.txt').readlines():\n    rows.append(line[:-3])\n"
+    [run] = check(f"{START}{filled}x = torch.tensor(rows[len(rows) - 1])\n{STEP}", "--coverage")
     assert [lost["cause"] for lost in run["lost"]] == ["missing-file"]
 
 

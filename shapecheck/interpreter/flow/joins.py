@@ -298,7 +298,7 @@ def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:
 def blurred(left: Value, right: Value) -> Unknown:
     if is_number(left) and is_number(right):
         return Number(kind_of(left) if kind_of(left) is kind_of(right) else None)
-    return Unknown()
+    return Unknown(loss=getattr(left, "loss", None) or getattr(right, "loss", None))
 
 
 def _resolve_all(dims: Dims) -> Dims:

@@ -114,9 +114,10 @@ class Widener(Joiner):
         conditional = any(isinstance(item, Many) and item.conditional for item in (first, *others))
         if left == (first,) and isinstance(first, Many) and element is start:
             return first
-        many = Many(
-            Unknown if type(element) is Unknown else partial(self._fresh, element), conditional
-        )
+        if type(element) is Unknown:
+            many = Many(partial(Unknown, loss=element.loss), conditional)
+        else:
+            many = Many(partial(self._fresh, element), conditional)
         self.summaries[many] = element
         return many
 
