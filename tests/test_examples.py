@@ -17,7 +17,7 @@ EXAMPLES = ROOT / "examples"
 LISTED = dict(re.findall(r"\| \[(\w+\.py)\].*\| (SHP\d+) \|", (EXAMPLES / "README.md").read_text()))
 EVERY_CODE = Settings(select=tuple(CODES), cache=False)
 WITHOUT_EXAMPLE = {"SHP003", "SHP004"}
-RUNS_ANYWAY = ("SHP005", "SHP006", "SHP703", "SHP9")
+RUNS_ANYWAY = ("SHP005", "SHP006", "SHP007", "SHP703", "SHP704", "SHP9")
 
 pytestmark = pytest.mark.filterwarnings("ignore:Using a target size")
 

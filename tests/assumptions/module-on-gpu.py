@@ -4,7 +4,7 @@ from torch import nn
 
 class Ramp(nn.Module):
     def forward(self, x):
-        return x * torch.arange(x.size(-1))
+        return x * torch.arange(x.size(-1), dtype=x.dtype)
 
 
 # run: Ramp()(torch.ones(2, 4))

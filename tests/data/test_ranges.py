@@ -61,7 +61,14 @@ def severities(folder, source):
     return [finding.severity for finding in checked(folder, source).findings]
 
 
-@pytest.mark.parametrize("data", ["TensorDataset(y, y)", "[(0.5, 0), (0.5, 1), (0.5, 4)] * 2"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        "TensorDataset(y, y)",
+        "[(0.5, 0), (0.5, 1), (0.5, 4)] * 2",
+        "[(0.5, n % 5) for n in range(40)]",
+    ],
+)
 def test_through_a_loader(tmp_path, data):
     source = f"{SETUP}for _, labels in DataLoader({data}, 3):\n    F.one_hot(labels, {{}})\n"
     assert severities(tmp_path, source.format(4)) == ["warning"]

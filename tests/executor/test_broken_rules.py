@@ -79,7 +79,7 @@ def scatter_add_with_equal_shapes(input: Tensor, dim: int, index: Tensor, src: T
 @pytest.fixture
 def install(monkeypatch):
     return lambda name, check: monkeypatch.setitem(
-        all_rules(), name, [Rule(check, Form.CALL, None)]
+        all_rules(), name, [Rule(name, check, Form.CALL, None)]
     )
 
 

@@ -86,7 +86,8 @@ def test_shapes_are_listed_on_their_statements_first_line(project, command):
         ]
 
     assert shown() == [("train.py", 2, "a", [2])]
-    assert shown("--include-imports") == [("model.py", 3, "y", [2]), ("train.py", 2, "a", [2])]
+    in_model = [("model.py", 3, "y", [2]), ("model.py", 4, "return", [2])]
+    assert shown("--include-imports") == [*in_model, ("train.py", 2, "a", [2])]
 
 
 def test_notebooks_are_found_and_placed_by_cell(project, command):

@@ -77,7 +77,7 @@ def test_junctions_are_not_walked_and_cloud_folders_are(monkeypatch, tag, is_wal
     monkeypatch.setattr(discovery, "sys", WINDOWS)
     status = SimpleNamespace(st_reparse_tag=tag)
     entry = SimpleNamespace(is_dir=lambda **_: True, stat=lambda **_: status)
-    assert discovery._is_real_folder(entry) == is_walked
+    assert discovery.is_real_folder(entry) == is_walked
 
 
 def test_the_old_windows_console_gets_no_colour(monkeypatch):

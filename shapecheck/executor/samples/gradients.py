@@ -16,7 +16,7 @@ def backward(draw: Draw) -> Call:
     )
 
 
-@programs("Tensor.backward _shapecheck.differentiate")
+@programs("Tensor.backward")
 def single_number(draw: Draw) -> Call:
     x = draw.tensor((1,) * draw.integer(0, 2), "float32")
     use = draw.one_of("(w * 2).backward()", "torch.autograd.grad(w * 2, w)[0]")

@@ -11,6 +11,8 @@ from shapecheck.tensors.unknowns import Unknown
 
 @native("typing.__getitem__")
 def _typing(frame: Frame, owner: External, index: Value) -> Value:
+    if type(owner) is not External:
+        return Unknown()
     name = owner.path.rpartition(".")[2]
     if name == "Optional" and isinstance(index, Annotation):
         return index
@@ -20,7 +22,7 @@ def _typing(frame: Frame, owner: External, index: Value) -> Value:
 @native("jaxtyping.__getitem__")
 def _jaxtyping(frame: Frame, owner: External, index: Value) -> Value:
     """`Float[Tensor, "b n"]`."""
-    if type(index) is not tuple or len(index) != 2:
+    if type(owner) is not External or type(index) is not tuple or len(index) != 2:
         return Unknown()
     array, text = index
     path = getattr(array, "path", getattr(array, "name", None))

@@ -23,6 +23,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import native
 from shapecheck.rules.placement.operands import device_of
+from shapecheck.tensors.pools import Pool, draw, span_of
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -131,6 +132,10 @@ def _shared(frame: Frame, values: list[Value], depth: int) -> Value:
         item = _shared(frame, parts, depth + 1)
         is_even = all(len(v.items) == len(first.items) and not has_runs(v.items) for v in values)
         return run.heap.new_list((item,) * len(first.items) if is_even else (Many(lambda: item),))
+    if all(type(v) is tuple and len(v) == len(first) and not has_runs(v) for v in values):
+        return tuple(_shared(frame, list(part), depth + 1) for part in zip(*values, strict=True))
+    if depth and all(type(value) is int for value in values) and min(values) < max(values):
+        return draw(Pool((span_of(values),)))
     if any(isinstance(value, ListValue | DictValue) for value in values):
         return Unknown()
     return any_of(run, values)()

@@ -124,7 +124,7 @@ class _Analysis:
                 continue
             self.recorder.basis = scenario.basis
             trial = stage.attempt(scenario)
-            queue.charge(scenario, stage.spent, stage.is_cut_short, bool(trial.suspects))
+            queue.charge(scenario, stage.spent, stage.is_cut_short, _raises(trial))
             self.used |= trial.assumed
             self.recorder.out_of_budget += stage.is_cut_short
             if stage.is_cut_short:
@@ -221,3 +221,8 @@ def _to_host(run: Run, value: Value) -> object:
     if type(value) is tuple:
         return tuple(_to_host(run, item) for item in value)
     return run.current(value) if type(value) is Tensor else value
+
+
+def _raises(trial: Trial) -> bool:
+    """A bug that never raises, and may not even be selected, leaves other options worth trying."""
+    return any(not suspect.failure.code.startswith("SHP9") for suspect in trial.suspects)

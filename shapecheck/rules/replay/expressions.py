@@ -17,6 +17,7 @@ MAX_ELEMENTS = 1 << 28
 
 WriterT = TypeVar("WriterT", bound=Callable[..., "str | None"])
 
+_PLACING = ("device", "requires_grad")
 _WRITERS: dict[str, Callable[..., str | None]] = {}
 
 
@@ -41,7 +42,7 @@ def real_call(name: str) -> Callable[[WriterT], WriterT]:
 def expression(name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> str | None:
     try:
         if name in _WRITERS:
-            named = {key: value for key, value in kwargs.items() if key != "device"}
+            named = {key: value for key, value in kwargs.items() if key not in _PLACING}
             return _WRITERS[name](*args, **named)
         return None if name.startswith("_") else _call(name, args, kwargs)
     except InexpressibleError:
