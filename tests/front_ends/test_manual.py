@@ -24,11 +24,19 @@ def commands(page):
 
 def test_the_picture_in_the_readme_is_what_its_command_prints(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    [command] = commands("../README.md")
+    command, _ = commands("../README.md")
     done = run(tmp_path, *command)
     picture = ElementTree.parse(ROOT / "docs" / "finding.svg").findall("{*}text")
     printed = [f"$ {shlex.join(command)}", *(done.text + done.stderr.decode()).splitlines()]
     assert ["".join(line.itertext()) for line in picture] == list(filter(None, printed))
+
+
+def test_the_job_in_the_readme_is_stopped_with_the_finding_shown(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    _, command = commands("../README.md")
+    done = run(tmp_path, *command[: command.index("&&")])
+    assert done.returncode == 1
+    assert f"```\n{done.text.strip()}\n```" in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
 def test_links_lead_to_files_and_headings():
