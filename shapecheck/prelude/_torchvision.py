@@ -4,7 +4,7 @@ from typing import Any as _Any
 
 import _shapecheck
 import torch as _torch
-from torchvision.transforms import functional as _functional  # type: ignore[import-untyped]
+from torchvision.transforms import functional as _functional
 
 
 class ImageClassification(_torch.nn.Module):

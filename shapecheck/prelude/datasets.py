@@ -4,7 +4,7 @@ from typing import Any
 
 import _shapecheck
 import torch
-from pandas import DataFrame  # type: ignore[import-untyped]
+from pandas import DataFrame
 
 
 def _unread() -> Any:
