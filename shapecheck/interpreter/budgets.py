@@ -10,6 +10,7 @@ STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to defi
 LEAST_COMMANDS = 12
 STEPS_FOR_FAILING_COMMANDS = 600_000  # a run is far dearer once a failure has lost its shapes
 STEPS_FOR_COMMANDS = 1_000_000
+STEPS_FOR_FRUITLESS_COMMANDS = 300_000  # that end unchecked, and reach no further operation
 STEPS_FOR_COMMANDS_IN_HASTE = 15_000
 STEPS_PER_COMMAND = 2_000  # for what costs time and no steps
 

@@ -10,7 +10,10 @@ from config_runs import real, write
 from shapecheck import Settings, check_paths
 from shapecheck.cli import main
 from shapecheck.interpreter import budgets
+from shapecheck.project.analyzer import Analyzer
 from shapecheck.project.checker import Checker
+from shapecheck.project.stack import on_deep_stack
+from shapecheck.project.trees import Trees
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAIN = """
@@ -142,9 +145,34 @@ def test_the_example_job(tmp_path):
         real(tmp_path, "--config", "forecast.yaml", "--heads", "12")
 
 
-def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch):
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Changed budgets do not reach a worker process."""
+
+    def computed(tasks, sources, jobs, progress):
+        for task in tasks:
+            yield task.path, on_deep_stack(Analyzer(task, sources, Trees()).run)
+
+    monkeypatch.setattr("shapecheck.project.checker._computed", computed)
+
+
+def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch, no_workers):
     monkeypatch.setattr(budgets, "STEPS_FOR_COMMANDS", 0)
     monkeypatch.setattr(budgets, "LEAST_COMMANDS", 1)
     lines = [f"python train.py --width {n} --inputs {n}" for n in range(16, 40, 2)]
     write(project, {"all.sh": "\n".join([*lines, "python train.py --width 31 --inputs 32"])})
     assert [finding.code for finding in check("all.sh").findings] == ["SHP101"]
+
+
+def test_commands_that_reach_nothing_new_are_left_out(project, monkeypatch, no_workers):
+    monkeypatch.setattr(budgets, "STEPS_FOR_FRUITLESS_COMMANDS", 1)
+    script = (
+        "import sys, torch, elsewhere\n"
+        "layer = torch.nn.Linear(int(sys.argv[1]), 2)\n"
+        "x = torch.zeros(int(sys.argv[1])) + 1\n"
+        "layer(elsewhere.batch()).sum().backward()\n"
+    )
+    lines = [f"python blind.py {n}" for n in (4, 6, 8, 10)]
+    write(project, {"blind.py": script, "all.sh": "\n".join(lines)})
+    causes = [run.lost[0].cause for run in check("all.sh").coverage.runs]
+    assert (len(causes), causes.count("budget")) == (4, 2)

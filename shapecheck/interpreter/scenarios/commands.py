@@ -30,6 +30,8 @@ class CommandRuns:
         self._runs = 0
         self._steps = 0
         self._failing_steps = 0
+        self._reached = 0
+        self._fruitless_steps = 0
 
     def run_all(self, run: Callable[[Command | None], Stage]) -> Stage:
         """The first stage, which also knows the functions that the others have called."""
@@ -52,6 +54,7 @@ class CommandRuns:
             covered = group.commands if is_one_run else group.commands[:1]
             if record := record_of(stage.run):
                 self.records += (replace(record, command=each.text) for each in covered)
+                self._note_yield(stage, record)
             pending += (Group([each]) for each in group.commands[len(covered) :])
         self.records += (self._left_out(each) for group in pending for each in group.commands)
         assert first is not None
@@ -64,7 +67,16 @@ class CommandRuns:
             return self._steps < budgets.STEPS_FOR_COMMANDS_IN_HASTE
         if self._failing_steps >= budgets.STEPS_FOR_FAILING_COMMANDS:
             return False
+        if self._fruitless_steps >= budgets.STEPS_FOR_FRUITLESS_COMMANDS:
+            return False
         return self._runs < budgets.LEAST_COMMANDS or self._steps < budgets.STEPS_FOR_COMMANDS
+
+    def _note_yield(self, stage: Stage, record: RunRecord) -> None:
+        reached = len(stage.run.recorder.succeeded)
+        is_stale = self._runs > 1 and reached == self._reached
+        if is_stale and record.loss == "unchecked" and not stage.run.verdicts.failures:
+            self._fruitless_steps += stage.spent
+        self._reached = reached
 
     def _charged(self, stage: Stage) -> Stage:
         self._runs += 1
