@@ -11,6 +11,8 @@ PROGRAMS = sorted([*FOLDER.glob("*.py"), *(main.parent for main in FOLDER.glob("
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_program(path):
+    if path.is_file() and "torchvision" in path.read_text(encoding="utf-8"):
+        pytest.importorskip("torchvision")
     assert problems(path) == []
 
 

@@ -39,10 +39,14 @@ def prelude_names() -> set[str]:
     return {name for name in names if "._" not in name and not name.endswith("*")}
 
 
+def _is_no_module(name: str) -> bool:
+    return not Path(prelude.__file__).parent.joinpath(*name.split(".")).with_suffix(".py").exists()
+
+
 def render_operators_page() -> str:
     rules = (name for name in all_rules() if not name.startswith(PRIVATE))
     modules = defaultdict(list)
-    for name in {*rules, *prelude_names(), *program_names()}:
+    for name in {*rules, *prelude_names(), *filter(_is_no_module, program_names())}:
         module, _, last = name.rpartition(".")
         modules[{"Tensor": "torch.Tensor", "ndarray": "numpy.ndarray"}.get(module, module)].append(
             last

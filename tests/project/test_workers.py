@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -41,7 +42,9 @@ def start(project):
         environment = {**os.environ, "PYTHONPATH": str(root / "venv"), "SHAPECHECK_RAISE": ""}
         command = [sys.executable, "-m", "shapecheck", "--format", "json"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen(command, env=environment, **pipes)
+        # A shell starts background jobs with Ctrl-C ignored, and their children inherit that.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen(command, env=environment, preexec_fn=heed, **pipes)
 
     return start
 

@@ -79,7 +79,9 @@ def _automatic(cls: ClassValue, name: str, earlier: list[Value]) -> Value:
     if bases == ["StrEnum"]:
         return name.lower()
     counts = bases in (["Enum"], ["IntEnum"]) and all(type(value) is int for value in earlier)
-    return max(earlier, default=0) + 1 if counts else Unknown()
+    # Some versions of Python count on from the last value, and others from the highest.
+    last = earlier[-1] if earlier else 0
+    return last + 1 if counts and last == max(earlier, default=0) else Unknown()
 
 
 def _enum_member(frame: Frame, cls: Value, value: Value) -> Value:
