@@ -77,6 +77,7 @@ def test_a_documented_rank_supports_a_warning(source):
         "assert x.ndim == 4\nreturn x.mean(dim=3)",
         "return x.mean(dim=3) if len(x.shape) > 3 else x",
         "return torch.nn.Conv3d(3, 3, 1)(x).mean(dim=4)",
+        "def inner(y):\n    rows, width = y.size()\nreturn inner(x)",
         "return x.mean(dim=3)\nf(torch.ones(1, 2, 3, 4))",
     ],
 )

@@ -48,9 +48,11 @@ def is_dependable(written: Documented) -> bool:
 
 
 def is_overruled(trial: Trial) -> bool:
-    """A layer that takes another rank shows that the text was copied from elsewhere."""
-    found = (suspect.failure.code for suspect in trial.suspects)
-    return assumptions.DOCUMENTED_RANK in trial.assumed and codes.LAYER_RANK.number in found
+    """A layer or a callee that takes another rank shows that the text was copied from elsewhere."""
+    return assumptions.DOCUMENTED_RANK in trial.assumed and any(
+        suspect.failure.code == codes.LAYER_RANK.number or len(suspect.failure.stack) > 1
+        for suspect in trial.suspects
+    )
 
 
 def give_shape(frame: Frame, function: FunctionValue, name: str, value: Value) -> None:
