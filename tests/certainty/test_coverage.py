@@ -165,3 +165,15 @@ def test_a_table_that_is_read_or_downloaded_is_lost_for_its_file(check):
     )
     [run] = records(check, TRAINING.format(setup=setup))
     assert {lost["cause"] for lost in run["lost"]} == {"missing-file"}
+
+
+def test_a_long_forward_leaves_steps_for_the_other_methods(check):
+    source = (
+        "import torch\nfrom torch import nn\n"
+        "class Model(nn.Module):\n"
+        "    def forward(self, x):\n" + "        x = x + 1\n" * 2000 + "        return x\n"
+        "    def sample(self):\n        return torch.ones(2) @ torch.ones(3)\n"
+    )
+    assert "SHP101" in check(source)[1]
+    [record] = records(check, source)
+    assert record["scenarios"][0] == {"name": "Model", "state": "shortened"}

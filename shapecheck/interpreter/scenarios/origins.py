@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language.functions import call_function
@@ -13,6 +14,7 @@ from shapecheck.interpreter.objects import calls, classes, forgetting
 from shapecheck.interpreter.scenarios import distrust, hosting
 from shapecheck.interpreter.scenarios.arguments import Context, arguments_for, differs_when_usual
 from shapecheck.interpreter.scenarios.queue import Origin, Scenario, Settings, is_special_test
+from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.values import (
@@ -65,6 +67,13 @@ class Caller:
             finally:
                 paths.undo(self.run, fork.mark)
 
+    def _overruns(self, code: Callable[[], object]) -> bool:
+        try:
+            self._transaction(code)
+        except OutOfBudgetError:
+            return True
+        return False
+
     def _call(
         self, function: FunctionValue, context: Context, *receiver: Value, settings: Settings = ()
     ) -> Value:
@@ -113,14 +122,19 @@ class Caller:
             )
             distrust.attributes_of(run, instance, run.exploration.visited)
             forward = self._raw(cls, "forward") if is_layer else None
-            if forward is not None:
-                self._transaction(partial(self._call_forward, instance, forward))
+            is_cut_short = forward is not None and self._overruns(
+                partial(self._call_forward, instance, forward)
+            )
             run.placing.lose_layers()
             for node in (
                 methods if scenario.origin is Origin.CLASS and not scenario.variation else ()
             ):
                 if node not in run.exploration.visited and node.name != "__init__":
-                    self._transaction(partial(self._call_method, instance, node))
+                    if is_cut_short:
+                        run.budget.steps = budgets.STEPS_PER_LATE_METHOD
+                    is_cut_short |= self._overruns(partial(self._call_method, instance, node))
+            if is_cut_short:
+                raise OutOfBudgetError
         finally:
             run.exploration.visited |= visited_before
             run.exploration.layer_depth = None
