@@ -177,3 +177,14 @@ def test_a_long_forward_leaves_steps_for_the_other_methods(check):
     assert "SHP101" in check(source)[1]
     [record] = records(check, source)
     assert record["scenarios"][0] == {"name": "Model", "state": "shortened"}
+
+
+def test_a_method_that_nobody_calls_may_have_its_parameters_on_a_gpu(check):
+    source = (
+        "import torch\nfrom torch import nn\nclass Model(nn.Module):\n"
+        "    def __init__(self):\n        super().__init__()\n"
+        "        self.bias = nn.Parameter(torch.zeros(4))\n"
+        "    def generate(self):\n        return torch.ones(2).cuda() + self.bias.split(2)[0]\n"
+        "    def count(self):\n        return self.to(self.device)\n"
+    )
+    assert check(source)[0] == 0

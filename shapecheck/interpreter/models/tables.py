@@ -43,7 +43,11 @@ _QUOTE_NONE = 3
 def _register(name: str, function: Callable[..., Any]) -> None:
     @native(f"_shapecheck.table_{name}")
     def call(frame: Frame, *args: Value) -> Value:
-        result = function(*(plain(frame, arg) for arg in args))
+        given = [plain(frame, arg) for arg in args]
+        for kind, value in zip(function.__annotations__.values(), given, strict=False):
+            if kind in ("Table", Table) and not isinstance(value, Table):
+                return value if type(value) is Unknown else Unknown()
+        result = function(*given)
         if isinstance(result, Table):
             frame.run.budget.spend(len(result.columns) >> 3)
         if isinstance(result, list):

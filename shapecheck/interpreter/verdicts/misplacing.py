@@ -22,10 +22,18 @@ def report(frame: Frame, violation: ViolationError) -> None:
     if frame.run.presumed:
         # A caller with a GPU would set the switch that the code has for it.
         is_excused = any(map(_has_switch, users)) or not any(map(_may_leave_cpu, users))
+        is_excused = is_excused or _is_side_method(frame.run.exploration.entry_point)
     else:
         is_excused = any(paths.guards_in(outer) and _asks(outer) for outer in users)
     if not is_excused:
         failures.report(frame, violation)
+
+
+def _is_side_method(entry: object) -> bool:
+    """Only for `forward` is the module moved, so elsewhere its parameters may be anywhere."""
+    if type(entry) is not nodes.Function or entry.name in ("forward", "__init__"):
+        return False
+    return [each.name for each in entry.parameters[:1]] == ["self"]
 
 
 def _may_leave_cpu(frame: Frame) -> bool:
