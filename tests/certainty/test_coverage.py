@@ -182,9 +182,10 @@ def test_a_long_forward_leaves_steps_for_the_other_methods(check):
 def test_a_method_that_nobody_calls_may_have_its_parameters_on_a_gpu(check):
     source = (
         "import torch\nfrom torch import nn\nclass Model(nn.Module):\n"
-        "    def __init__(self):\n        super().__init__()\n"
-        "        self.bias = nn.Parameter(torch.zeros(4))\n"
-        "    def generate(self):\n        return torch.ones(2).cuda() + self.bias.split(2)[0]\n"
-        "    def count(self):\n        return self.to(self.device)\n"
+        "    def __init__(self, n=4):\n        super().__init__()\n"
+        "        self.bias = nn.Parameter(torch.zeros(n))\n"
+        "    def forward(self, x):\n        return x + self.bias\n"
+        "    def generate(self):\n        low, high = torch.split(self.bias, 2)\n"
+        "        return torch.ones(2).cuda() + low\n"
     )
     assert check(source)[0] == 0

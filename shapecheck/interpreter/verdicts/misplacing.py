@@ -22,16 +22,17 @@ def report(frame: Frame, violation: ViolationError) -> None:
     if frame.run.presumed:
         # A caller with a GPU would set the switch that the code has for it.
         is_excused = any(map(_has_switch, users)) or not any(map(_may_leave_cpu, users))
-        is_excused = is_excused or _is_side_method(frame.run.exploration.entry_point)
+        is_excused = is_excused or any(map(_is_side_method, users))
     else:
         is_excused = any(paths.guards_in(outer) and _asks(outer) for outer in users)
     if not is_excused:
         failures.report(frame, violation)
 
 
-def _is_side_method(entry: object) -> bool:
+def _is_side_method(frame: Frame) -> bool:
     """Only for `forward` is the module moved, so elsewhere its parameters may be anywhere."""
-    if type(entry) is not nodes.Function or entry.name in ("forward", "__init__"):
+    entry = frame.function.node if frame.is_entry and frame.function else None
+    if entry is None or entry.name in ("forward", "__init__"):
         return False
     return [each.name for each in entry.parameters[:1]] == ["self"]
 
