@@ -12,7 +12,7 @@ from shapecheck.tensors.dtypes import ANY_DTYPE, UINT8, DType, Kind
 from shapecheck.tensors.facts import at_most, differs, either, equal
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import scope
-from shapecheck.tensors.sizes import Poly, Size, opaque
+from shapecheck.tensors.sizes import Poly, Size, Source, opaque, symbol
 from shapecheck.tensors.tensor import Tensor, show_size
 from shapecheck.tensors.unknowns import Many, Number, UndecidedError, Unknown
 
@@ -30,10 +30,20 @@ def blank_image(mode: object, height: Size, width: Size) -> Tensor:
 def channels_first(array: object) -> Tensor:
     """The image in an array of shape (height, width) or (height, width, channels)."""
     if not isinstance(array, Tensor) or array.rank not in (2, 3):
-        dtype = array.dtype if isinstance(array, Tensor) else ANY_DTYPE
-        return Tensor((opaque(), opaque(), opaque()), dtype, OPAQUE)
+        return _some_image(array)
     height, width, *channels = array.shape
     return Tensor((*(channels or [1]), height, width), array.dtype, OPAQUE)
+
+
+def _some_image(source: object) -> Tensor:
+    loss = source.loss if isinstance(source, Tensor | Unknown) else None
+    sizes = [symbol(None, Source.OPAQUE, loss=loss) for _ in range(3)]
+    return Tensor(sizes, source.dtype if isinstance(source, Tensor) else ANY_DTYPE, OPAQUE)
+
+
+def _pictured(image: Tensor) -> Tensor:
+    """A PIL image that unknown code has had still has three axes."""
+    return image if len(image.known_tail) >= 3 else _some_image(image)
 
 
 @rule("_shapecheck.stored_image")
@@ -84,7 +94,7 @@ def resized_image(image: Tensor, size: object, max_size: object = None) -> Tenso
     sizes = _sizes(size)
     if len(sizes) != 1:
         return _with_plane(image, *sizes)
-    height, width = image.known_tail[-2:]
+    height, width = _pictured(image).known_tail[-2:]
     if max_size is not None or 0 in (height, width):
         return _with_plane(image)
     if at_most(height, width):
@@ -100,7 +110,7 @@ def padded_image(image: Tensor, padding: object) -> Tensor:
     if len(sizes) not in (1, 2, 4):
         return _with_plane(image)
     left, top, right, bottom = sizes * (4 // len(sizes))
-    height, width = image.known_tail[-2:]
+    height, width = _pictured(image).known_tail[-2:]
     return _with_plane(image, height + top + bottom, width + left + right)
 
 
@@ -113,6 +123,7 @@ def grey_tensor(image: Tensor, channels: Size) -> Tensor:
 
 @rule("_shapecheck.recolored_image")
 def recolored_image(image: Tensor, channels: Size) -> Tensor:
+    image = _pictured(image)
     return image.new((*image.dims[:-3], channels, *image.dims[-2:]), layout=OPAQUE)
 
 
@@ -157,4 +168,4 @@ def _sizes(value: object) -> list[Size]:
 def _with_plane(image: Tensor, *plane: Size) -> Tensor:
     sizes = [opaque(least=0) if at_most(size, -1) else size for size in plane]
     sizes = sizes if len(sizes) == 2 else [opaque(), opaque()]
-    return image.new((*image.dims[:-2], *sizes), layout=OPAQUE)
+    return image.new((*_pictured(image).dims[:-2], *sizes), layout=OPAQUE)
