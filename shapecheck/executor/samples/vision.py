@@ -50,7 +50,14 @@ FUNCTIONS = (
     "vflip(image)",
     "rgb_to_grayscale(image)",
 )
-PIL_METHODS = ("convert('L')", "convert('RGB')", "convert('F')", "resize((3, 7))", "copy()")
+PIL_METHODS = (
+    "convert('L')",
+    "convert('RGB')",
+    "convert('F')",
+    "resize((3, 7))",
+    "copy()",
+    "point(lambda v: v)",
+)
 
 
 def _applied(draw: Draw, expression: str, version: str = "") -> Call:

@@ -16,8 +16,10 @@ from shapecheck.interpreter.values import (
     Bound,
     Choice,
     Condition,
+    FunctionValue,
     Instance,
     Items,
+    Lazy,
     Role,
     Value,
     has_runs,
@@ -40,6 +42,7 @@ Facts = dict[Any, Any]
 
 MAX_CHOICE_DEPTH = 6
 MAX_VARIANTS = 64
+MAX_CALLABLES = 32
 
 
 def same(left: Value, right: Value) -> bool:
@@ -105,7 +108,25 @@ class Joiner:
                     return left
                 if type(fields) is tuple:
                     return Instance(left.cls, left.cells, fields)
+            elif type(left) is Instance and left.cls is right.cls and self._are_alike(left, right):
+                return left
         return self.distinct(left, right)
+
+    def _are_alike(self, left: Instance, right: Instance) -> bool:
+        """A prelude class may name the attributes that tell its objects apart, as pictures do."""
+        names = left.cls.cells.get("_alike_by")
+        names = self.run.force(names) if type(names) is Lazy else names
+        if type(names) is not tuple or not left.cells.keys() == right.cells.keys() == set(names):
+            return False
+        pairs = ((left.cells[name], right.cells[name]) for name in names)
+        return all(
+            same(one, other)
+            or (
+                type(one) is type(other) is Tensor
+                and (one.dims, one.dtype, one.loss) == (other.dims, other.dtype, other.loss)
+            )
+            for one, other in pairs
+        )
 
     def distinct(self, left: Value, right: Value) -> Value:
         if isinstance(left, int | Poly) and isinstance(right, int | Poly):
@@ -267,6 +288,9 @@ def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Call
     if all(map(is_number, elements)):
         kinds = set(map(kind_of, elements))
         return partial(Number, kinds.pop() if len(kinds) == 1 else None)
+    if all(map(_is_callable, elements)):
+        distinct = list({id(element): element for element in elements}.values())
+        return partial(_one_of, distinct) if len(distinct) <= MAX_CALLABLES else Unknown
     if depth > 1 or any(type(other) is not type(first) for other in elements):
         return Unknown
     run.budget.steps -= len(elements) >> 3
@@ -284,6 +308,21 @@ def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Call
         if fields is not Unknown:
             return lambda: Instance(first.cls, first.cells, fields())
     return Unknown
+
+
+def _is_callable(value: Value) -> bool:
+    """Whether it is a function or a transform, of which an augmentation draws one."""
+    if type(value) is not Instance:
+        return type(value) in (FunctionValue, Bound)
+    is_layer = value.cls.lookup("forward") is not MISSING
+    return value.cls.lookup("_transformed" if is_layer else "__call__") is not MISSING
+
+
+def _one_of(values: list[Value]) -> Value:
+    if len(values) == 1:
+        return values[0]
+    middle = len(values) // 2
+    return Choice(Condition(Unknown()), _one_of(values[:middle]), _one_of(values[middle:]))
 
 
 def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:

@@ -13,6 +13,8 @@ ROTATE_270 = 4
 
 
 class Image:
+    _alike_by = ("_pixels", "_mode")
+
     def __init__(self, pixels: Any, mode: Any = None) -> None:
         self._pixels = pixels  # a tensor of shape (channels, height, width)
         self._mode = mode
@@ -60,12 +62,17 @@ class Image:
 
     filter = copy
 
+    def point(self, lut: Any, mode: Any = None) -> Image:
+        return self.copy() if mode is None else self.convert(mode)
+
     def crop(self, box: Any = None) -> Image:
         if box is None:
             return self.copy()
         return self._with_plane((box[3] - box[1], box[2] - box[0]))
 
-    def rotate(self, angle: Any, resample: Any = 0, expand: Any = False, **kwargs: Any) -> Image:
+    def rotate(
+        self, angle: Any, resample: Any = 0, expand: Any = False, *args: Any, **kwargs: Any
+    ) -> Image:
         return self._with_plane(None) if expand else self.copy()
 
     def transform(self, size: Any, *args: Any, **kwargs: Any) -> Image:

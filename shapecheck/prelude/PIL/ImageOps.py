@@ -1,5 +1,9 @@
 from typing import Any
 
+import _shapecheck
+
+from .Image import Image
+
 
 def autocontrast(image: Any, *args: Any, **kwargs: Any) -> Any:
     return image.copy()
@@ -17,3 +21,7 @@ def fit(image: Any, size: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 pad = fit
+
+
+def expand(image: Any, border: Any = 0, fill: Any = 0) -> Any:
+    return Image(_shapecheck.padded_image(image._pixels, border), image._mode)
