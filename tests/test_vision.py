@@ -94,7 +94,7 @@ def test_only_version_1_refuses_three_means_for_a_grey_image():
     assert messages(script(dataset.replace("T.Normalize", "v2.Normalize"), 3 * 784)) == []
 
 
-@pytest.mark.parametrize("unread", ["augment", "T.TenCrop(8)", "T.RandomChoice([T.Pad(1)])"])
+@pytest.mark.parametrize("unread", ["augment", "T.TenCrop(8)", "v2.RandomChoice([T.Pad(1)])"])
 def test_an_unknown_transform_gives_an_unknown_shape(unread):
     dataset = f"datasets.MNIST('data', transform=T.Compose([T.ToTensor(), {unread}]))"
     assert messages("from elsewhere import augment" + script(dataset, 5)) == []

@@ -37,9 +37,13 @@ _SHAPELESS = (
 )
 _REPORTING = (
     "IPython comet_ml matplotlib mlflow neptune plotly rich seaborn tensorboard tensorboardX "
-    "visdom wandb"
+    "visdom wandb colorama prettytable tabulate tensorboard_logger termcolor "
+    "ptflops thop torchinfo torchsummary torchviz"
 )
 _DATA_SETS = ("celeba", "cifar", "imagenet", "mnist", "stl10", "svhn", "usps")
+_DISTRIBUTIONS = (
+    "mixture_same_family relaxed_bernoulli relaxed_categorical transformed_distribution transforms"
+).split()
 _SPACES = ("box", "discrete", "multi_binary", "multi_discrete", "space", "utils")
 _GYM_MODULES = ("core", "spaces", "vector", "wrappers")
 
@@ -80,6 +84,8 @@ LIBRARIES = (
             "torch.functional.F": "torch.nn.functional",
             "torch.functional": "torch",
             "torch.nn.functional.torch": "torch",
+            "torch.autograd.function": "torch.autograd",
+            **{f"torch.distributions.{name}": "torch.distributions" for name in _DISTRIBUTIONS},
             "torch.nn.parameter": "torch.nn",
             "torch.nn.parallel": "torch.nn",
             "torch.nn.parallel.data_parallel": "torch.nn",
@@ -148,7 +154,7 @@ LIBRARIES = (
     ),
     Library("huggingface_hub", only_reads=True, is_only_copied=True),
     Library("evaluate safetensors tokenizers", only_reads=True),
-    Library("tqdm", only_reads=True),
+    Library("tqdm prefetch_generator", only_reads=True),
     Library("pandas sklearn h5py soundfile", only_reads=True),
     Library("imageio", {"imageio.v2": "imageio", "imageio.v3": "imageio"}, only_reads=True),
     Library("cv2 librosa torchaudio"),
@@ -167,7 +173,15 @@ _ARRAY_MAKERS = re.compile(
     r"sklearn\.metrics\.(\w+_(score|curve|error)|confusion_matrix|classification_report)"
     r"|matplotlib\.pyplot\.(imshow|plot|scatter)"
 )
-_MAY_MOVE_LAYERS = ("torch.ao.", "torch.distributed.", "torch.nn.", "torch.quantization.")
+_OBJECT_MAKERS = re.compile(r"torch\.optim\.(\w+\.)?[A-Z]\w+|.*\.(GradScaler|SummaryWriter)")
+_MAY_MOVE_LAYERS = (
+    "torch.ao.",
+    "torch.distributed.",
+    "torch.nn.",
+    "torch.quantization.",
+    "torchinfo.",
+    "torchsummary.",
+)
 
 _BY_ROOT = {root: library for library in LIBRARIES for root in library.roots.split()}
 
@@ -195,6 +209,10 @@ def only_reads(dotted: str) -> bool:
 
 def makes_arrays(dotted: str) -> bool:
     return _ARRAY_MAKERS.fullmatch(dotted) is not None
+
+
+def makes_object(dotted: str) -> bool:
+    return _OBJECT_MAKERS.fullmatch(dotted) is not None
 
 
 def leaves_layers(dotted: str) -> bool:

@@ -22,6 +22,14 @@ class DistributedDataParallel(nn.Module):
         return self.module(*args, **kwargs)
 
 
+def initialize(models: Any, optimizers: Any = None, *args: Any, **options: Any) -> Any:
+    """Most levels cast the weights or the operands, so floats are of any width from here on."""
+    torch.autocast("cuda").__enter__()
+    for model in models if isinstance(models, list) else [models]:
+        model._lose_dtype()
+    return models if optimizers is None else (models, optimizers)
+
+
 def scale_loss(loss: Any, *args: Any, **options: Any) -> Any:
     return nullcontext(loss.float())
 

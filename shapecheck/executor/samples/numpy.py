@@ -80,7 +80,7 @@ def dtype(draw: Draw) -> Call:
         "ndarray.dtype ndarray.T ndarray.tolist ndarray.flatten ndarray.__len__ np.around np.sort",
         "np.atleast_1d np.atleast_2d np.atleast_3d np.ascontiguousarray np.nan_to_num np.unique",
         "np.flip np.flipud np.fliplr np.flatnonzero np.argwhere np.where np.triu np.tril np.diff",
-        "transpose np.random.permutation",
+        "transpose np.random.permutation np.asfortranarray",
         _ufuncs(ufuncs.UNARY),
     )
 )
@@ -438,3 +438,45 @@ def fftshift(draw: Draw) -> Call:
 @samples("np.fft.fftfreq np.fft.rfftfreq")
 def fftfreq(draw: Draw) -> Call:
     return call(draw.size(), **draw.some(d=0.5))
+
+
+@samples("np.rollaxis")
+def rollaxis(draw: Draw) -> Call:
+    return call(_array(draw, min_rank=1), draw.integer(-2, 2), draw.integer(-2, 3))
+
+
+@samples("np.rot90")
+def rot90(draw: Draw) -> Call:
+    return call(_array(draw, min_rank=2), draw.integer(-2, 3), **draw.some(axes=(-1, 0)))
+
+
+@samples("np.take ndarray.take")
+def take(draw: Draw) -> Call:
+    return call(_array(draw), draw.one_of(0, [0, 0], [[0], [0]]), **draw.some(axis=-1))
+
+
+@samples("np.take_along_axis")
+def take_along_axis(draw: Draw) -> Call:
+    indices = draw.array((draw.one_of(1, 2), draw.size()), "int64", between=(0, 1))
+    return call(_array(draw, (draw.one_of(1, 2), 3)), indices, 1)
+
+
+@samples("np.insert")
+def insert(draw: Draw) -> Call:
+    return call(_array(draw), draw.one_of(0, [0, 0]), draw.one_of(1, [1, 2]), **draw.some(axis=0))
+
+
+@samples("np.setdiff1d np.intersect1d np.union1d np.isin")
+def two_sets(draw: Draw) -> Call:
+    return call(_array_like(draw), _array_like(draw))
+
+
+@samples("np.digitize np.searchsorted ndarray.searchsorted")
+def among_edges(draw: Draw) -> Call:
+    operands = draw.array((1,), "float64"), _array(draw)
+    return call(*operands[:: -1 if draw.op == "digitize" else 1])
+
+
+@samples("np.random.multinomial")
+def multinomial(draw: Draw) -> Call:
+    return call(3, [0.25] * draw.integer(1, 4), **draw.some(size=_shape(draw)))

@@ -22,7 +22,7 @@ from shapecheck.interpreter.values import (
     is_number,
     size_of,
 )
-from shapecheck.interpreter.values.table import NATIVES, constructor, native
+from shapecheck.interpreter.values.table import CLASSES, NATIVES, constructor, native
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.rules import pooled
 from shapecheck.rules.numpy.scalars import NumpyScalar
@@ -190,6 +190,8 @@ for _name in ("pi", "e", "inf", "nan", "tau"):
 for _symbol, (_name, _) in arithmetic.OPERATORS.items():
     NATIVES[f"operator.{_name}{'_' * keyword.iskeyword(_name)}"] = operation(_symbol)
 NATIVES["builtins.pow"] = operation("**")
+for _name in ("int", "float"):  # NumPy had these until 1.24
+    NATIVES[f"numpy.{_name}"] = CLASSES[_name]
 NATIVES["torch.newaxis"] = None
 NATIVES["builtins.Ellipsis"] = ...
 

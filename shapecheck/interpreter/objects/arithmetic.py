@@ -32,8 +32,9 @@ from shapecheck.interpreter.values import (
     is_integer,
 )
 from shapecheck.interpreter.verdicts import exceptions
-from shapecheck.tensors.dtypes import Kind
+from shapecheck.tensors.dtypes import ANY_DTYPE, Kind
 from shapecheck.tensors.facts import resolve
+from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly, product
 from shapecheck.tensors.tensor import Tensor, TorchSize, tensor_behind
 from shapecheck.tensors.unknowns import Lead, Many, Number, Unknown
@@ -94,6 +95,8 @@ def _binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if type(right) is Instance and right.cls.lookup(f"__r{method}__") is not MISSING:
         return calls.call_method(frame, right, f"__r{method}__", left)
     if type(left) is Tensor or type(right) is Tensor:
+        if type(right) is Tensor and right.is_numpy and _takes_array(frame, symbol, left):
+            right = Tensor(run.current(right).dims, ANY_DTYPE, OPAQUE)
         return tensor_calls.special(frame, f"__{method}__", left, right)
     if isinstance(left, int | Poly) and isinstance(right, int | Poly):
         return _sizes(frame, symbol, left, right)
@@ -105,6 +108,13 @@ def _binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
         return unproven.array_like(tensor_calls.special(frame, f"__{method}__", *sides))
     result = _containers(frame, symbol, left, right)
     return run.derive(symbol, left, right) if result is MISSING else result
+
+
+def _takes_array(frame: Frame, symbol: str, left: Value) -> bool:
+    """Whether NumPy computes the result by its own dtypes, and hands it back as a tensor."""
+    if type(left) is not Tensor or left.is_numpy or symbol not in ("+", "-", "*", "/"):
+        return False
+    return frame.run.current(left).dtype.kind is Kind.FLOAT
 
 
 def in_place(frame: Frame, symbol: str, left: Value, right: Value) -> Value:

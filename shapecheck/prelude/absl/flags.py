@@ -1,5 +1,6 @@
 """Modules that are not read may define more flags, so no flag is refused as unknown."""
 
+from pathlib import Path
 from typing import Any
 
 import _shapecheck
@@ -56,6 +57,9 @@ class FlagValues:
 
     def __call__(self, argv: Any, known_only: bool = False) -> Any:
         pairs = _shapecheck.flags_and_values(argv[1:])
+        if pairs is not None and any(flag == "--flagfile" for flag, _ in pairs):
+            argv = [argv[0], *_with_flag_files(argv[1:])]
+            pairs = _shapecheck.flags_and_values(argv[1:])
         if pairs is None or any(flag == "--flagfile" for flag, _ in pairs):
             return _shapecheck.unknown()
         words = _shapecheck.command_words(argv[1:])
@@ -90,6 +94,22 @@ class FlagValues:
 
 
 FLAGS = FlagValues()
+
+
+def _with_flag_files(words: Any) -> Any:
+    expanded: list[Any] = []
+    is_path = False
+    for word in _shapecheck.command_words(words):
+        if not _shapecheck.is_known(word):
+            return _shapecheck.unknown()
+        if is_path or word.startswith("--flagfile="):
+            text = Path(word.removeprefix("--flagfile=")).read_text()
+            lines = [line.strip() for line in text.splitlines()]
+            expanded += [line for line in lines if line and not line.startswith(("#", "//"))]
+        elif word != "--flagfile":
+            expanded.append(word)
+        is_path = word == "--flagfile"
+    return expanded
 
 
 def _definer(parse: Any, **fixed: Any) -> Any:

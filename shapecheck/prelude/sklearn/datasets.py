@@ -103,3 +103,10 @@ def make_regression(
     points = _shapecheck.float_matrix(np.empty((n_samples, n_features)))
     targets = np.squeeze(np.empty((n_samples, n_targets)))
     return (points, targets, _shapecheck.unknown()) if options.get("coef") else (points, targets)
+
+
+def make_swiss_roll(n_samples: Any = 100, **options: Any) -> Any:
+    return _shapecheck.float_matrix(np.empty((n_samples, 3))), np.empty(n_samples)
+
+
+make_s_curve = make_swiss_roll

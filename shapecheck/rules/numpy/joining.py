@@ -18,6 +18,8 @@ from shapecheck.rules.numpy.dtypes import as_dtype
 from shapecheck.rules.numpy.indexing import getitem
 from shapecheck.rules.numpy.shaping import ravel
 from shapecheck.rules.require import axis_of
+from shapecheck.tensors.dtypes import ANY_DTYPE
+from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor
@@ -88,3 +90,17 @@ def delete(arr: object, obj: object, axis: int | None = None) -> Tensor:
     array = ravel(converted(arr)) if axis is None else converted(arr)
     left = size_along(array, axis or 0) - 1 if type(obj) is int else opaque(least=0)
     return array.new(replace_axis(array, axis or 0, left), layout=OPAQUE)
+
+
+@numpy_rule("np.insert")
+def insert(arr: object, obj: object, values: object, axis: int | None = None) -> Tensor:
+    array = ravel(converted(arr)) if axis is None else converted(arr)
+    is_single = isinstance(obj, Scalar) and isinstance(values, Scalar)
+    length = size_along(array, axis or 0) + (1 if is_single else opaque(least=0))
+    return array.new(replace_axis(array, axis or 0, length), layout=OPAQUE)
+
+
+@numpy_rule("np.setdiff1d np.intersect1d np.union1d")
+def set_operation(ar1: object, ar2: object) -> Tensor:
+    dtype = converted(ar1).dtype
+    return new_array((opaque(least=0),), dtype if converted(ar2).dtype is dtype else ANY_DTYPE)

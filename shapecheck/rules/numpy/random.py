@@ -96,6 +96,13 @@ def dirichlet(alpha: object, size: object = None) -> Tensor:
     return _vectors(alpha, size)
 
 
+@numpy_rule("np.random.multinomial")
+def multinomial(n: Scalar, pvals: object, size: object = None) -> Tensor:
+    if converted(pvals).rank != 1:
+        raise UndecidedError
+    return _vectors(pvals, size).new(dtype=INT64)
+
+
 def _vectors(model: object, size: object) -> Tensor:
     front = () if size is None else as_dims(size)
     return new_array((*front, size_along(converted(model), -1)), FLOAT64)

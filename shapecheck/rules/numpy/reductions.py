@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 
 from shapecheck.rules.along import replace_axis, size_along
@@ -16,6 +17,7 @@ from shapecheck.rules.numpy.arrays import (
     unknown_array,
     unwrapped,
 )
+from shapecheck.rules.numpy.constants import elements_of, holding
 from shapecheck.rules.numpy.dtypes import as_dtype, averaged, summed
 from shapecheck.rules.numpy.shaping import ravel
 from shapecheck.tensors.dtypes import BOOL, INT64, DType, of_kind, to_real
@@ -115,10 +117,16 @@ def percentile(a: object, q: Scalar, axis: object = None, *, keepdims: bool = Fa
     return reduced(array, axis, keepdims, of_kind(array.dtype.kind if is_float else None))
 
 
-@numpy_rule("cumsum cumprod")
-def cumsum(a: object, axis: int | None = None, dtype: object = None) -> Tensor:
+@numpy_rule("cumprod")
+def cumprod(a: object, axis: int | None = None, dtype: object = None) -> Tensor:
     array = _flat_unless(axis, a)
     return array.new(dtype=as_dtype(dtype, summed(array.dtype)), layout=copied_layout(array))
+
+
+@numpy_rule("cumsum")
+def cumsum(a: object, axis: int | None = None, dtype: object = None) -> Tensor:
+    known = elements_of(a) if dtype is None else None
+    return holding(cumprod(a, axis, dtype), known and tuple(itertools.accumulate(known)))
 
 
 @numpy_rule("np.sort")
@@ -148,6 +156,21 @@ def unique(ar: object) -> Tensor:
 def nonzero(a: object) -> tuple[Tensor, ...]:
     count = opaque(least=0)
     return tuple(new_array((count,), INT64, OPAQUE) for _ in as_array(a).shape or (1,))
+
+
+@numpy_rule("np.isin")
+def isin(element: object, test_elements: object, *, invert: object = False) -> Tensor:
+    return new_array(converted(element).dims, BOOL, OPAQUE)
+
+
+@numpy_rule("np.digitize")
+def digitize(x: object, bins: object, right: object = False) -> object:
+    return unwrapped(new_array(as_array(x).dims, INT64, OPAQUE))
+
+
+@numpy_rule("searchsorted")
+def searchsorted(a: object, v: object, side: object = "left") -> object:
+    return unwrapped(new_array(as_array(v).dims, INT64, OPAQUE))
 
 
 @numpy_rule("np.flatnonzero")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from shapecheck.rules.along import replace_axis, size_along
+from shapecheck.rules.broadcasting import broadcast
 from shapecheck.rules.numpy.arrays import (
     as_array,
     as_dims,
@@ -15,11 +16,13 @@ from shapecheck.rules.numpy.arrays import (
     new_array,
     numpy_rule,
     unknown_array,
+    unwrapped,
 )
 from shapecheck.rules.numpy.constants import elements_of, holding
 from shapecheck.rules.registry import Form
-from shapecheck.rules.require import axes_of
+from shapecheck.rules.require import axes_of, axis_of
 from shapecheck.tensors.elementwise import Scalar
+from shapecheck.tensors.facts import either
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Size, opaque
 from shapecheck.tensors.tensor import Tensor
@@ -97,6 +100,48 @@ def swapaxes(a: object, axis1: object, axis2: object) -> Tensor:
 @numpy_rule("np.moveaxis")
 def moveaxis(a: object, source: object, destination: object) -> Tensor:
     return _rearranged("torch.movedim", a, source, destination)
+
+
+@numpy_rule("np.rollaxis")
+def rollaxis(a: object, axis: int, start: int = 0) -> Tensor:
+    array = as_array(a)
+    source, before = axis_of(array, axis), start + array.ndim if start < 0 else start
+    return moveaxis(array, source, before - (source < before))
+
+
+@numpy_rule("np.rot90")
+def rot90(m: object, k: object = 1, axes: Sequence[int] = (0, 1)) -> Tensor:
+    array = converted(m)
+    if len(axes) != 2:
+        raise UndecidedError
+    first, second = (axis_of(array, axis) for axis in axes)
+    sizes = list(array.shape)
+    if not isinstance(k, int):
+        sizes[first], sizes[second] = (either(sizes[first], sizes[second]) for _ in range(2))
+    elif k % 2:
+        sizes[first], sizes[second] = sizes[second], sizes[first]
+    return array.new(sizes, layout=OPAQUE)
+
+
+@numpy_rule("take")
+def take(a: object, indices: object, axis: int | None = None) -> object:
+    array = ravel(a) if axis is None else as_array(a)
+    place, shape = axis_of(array, axis or 0), array.shape
+    sizes = (*shape[:place], *converted(indices).shape, *shape[place + 1 :])
+    return unwrapped(array.new(sizes, layout=OPAQUE))
+
+
+@numpy_rule("np.take_along_axis")
+def take_along_axis(arr: object, indices: object, axis: int) -> Tensor:
+    array, chosen = as_array(arr), as_array(indices)
+    others = array.new(replace_axis(array, axis, 1))
+    return array.new(broadcast(others, chosen), layout=OPAQUE)
+
+
+@numpy_rule("np.asfortranarray")
+def asfortranarray(a: object) -> Tensor:
+    array = converted(a)
+    return array.new(array.shape or (1,), layout=OPAQUE)
 
 
 @numpy_rule("np.expand_dims")

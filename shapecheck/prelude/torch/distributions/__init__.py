@@ -1,6 +1,15 @@
 from .bernoulli import Bernoulli
 from .beta import Beta
 from .categorical import Categorical
+from .composed import (
+    ExpTransform,
+    MixtureSameFamily,
+    RelaxedBernoulli,
+    RelaxedOneHotCategorical,
+    SigmoidTransform,
+    TanhTransform,
+    TransformedDistribution,
+)
 from .dirichlet import Dirichlet
 from .distribution import Distribution
 from .independent import Independent
@@ -29,6 +38,7 @@ __all__ = [
     "Cauchy",
     "Dirichlet",
     "Distribution",
+    "ExpTransform",
     "Exponential",
     "Gamma",
     "Geometric",
@@ -37,12 +47,18 @@ __all__ = [
     "Independent",
     "Laplace",
     "LogNormal",
+    "MixtureSameFamily",
     "MultivariateNormal",
     "Normal",
     "OneHotCategorical",
     "OneHotCategoricalStraightThrough",
     "Poisson",
+    "RelaxedBernoulli",
+    "RelaxedOneHotCategorical",
+    "SigmoidTransform",
     "StudentT",
+    "TanhTransform",
+    "TransformedDistribution",
     "Uniform",
     "kl_divergence",
 ]

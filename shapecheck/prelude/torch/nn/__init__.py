@@ -56,7 +56,7 @@ from .containers import (
 from .conv import Conv1d, Conv2d, Conv3d, _ConvNd
 from .conv_transpose import ConvTranspose1d, ConvTranspose2d, ConvTranspose3d, _ConvTransposeNd
 from .distance import CosineSimilarity, PairwiseDistance
-from .distributed import DistributedDataParallel
+from .distributed import DistributedDataParallel, data_parallel
 from .dropout import (
     AlphaDropout,
     Dropout,

@@ -101,3 +101,55 @@ class CelebA(_Photographs):
         if self._is_plain and self._given.get("target_type", "attr") == "attr":
             return torch.empty(40, dtype=torch.int64)
         return _shapecheck.unknown()
+
+
+class LSUN(_Photographs):
+    _parameters = "root classes transform target_transform"
+
+
+class LSUNClass(_Photographs):
+    _parameters = "root transform target_transform"
+
+
+class Places365(_Photographs):
+    _parameters = "root split small download transform target_transform"
+    _class_count = 365
+
+
+class Omniglot(_Photographs):
+    _parameters = "root background transform target_transform download"
+
+    def _picture(self) -> Any:
+        return Image.new("L", (105, 105)) if self._is_plain else _shapecheck.unknown()
+
+
+class Caltech256(_Photographs):
+    _parameters = "root transform target_transform download"
+    _class_count = 257
+
+    def _picture(self) -> Any:
+        """Some of them are grey."""
+        return Image.fromarray(None) if self._is_plain else _shapecheck.unknown()
+
+
+class Caltech101(Caltech256):
+    _parameters = "root target_type transform target_transform download"
+    _class_count = 101
+
+    def _label(self, index: Any) -> Any:
+        if self._given.get("target_type", "category") == "category":
+            return super()._label(index)
+        return _shapecheck.unknown()
+
+
+class VOCSegmentation(_Photographs):
+    _parameters = "root year image_set download transform target_transform transforms"
+
+    def __getitem__(self, index: Any) -> tuple[Any, Any]:
+        if not self._is_standard():
+            return _shapecheck.unknown(), _shapecheck.unknown()
+        size = _shapecheck.unknown_size(), _shapecheck.unknown_size()
+        pair = Image.new("RGB", size), Image.new("P", size)
+        both: Any = self._given.get("transforms") or self._labelled
+        image, mask = both(*pair)
+        return image, mask

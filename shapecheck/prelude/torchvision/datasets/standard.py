@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from ..transforms.functional import to_pil_image
-from .vision import VisionDataset, changeable_labels, class_names, listed_labels, some_label
+from .vision import VisionDataset, alias, array_of_labels, class_names, listed_labels, some_label
 
 
 def _own_data() -> Any:
@@ -84,6 +84,21 @@ class KMNIST(MNIST):
     pass
 
 
+class QMNIST(MNIST):
+    def __init__(
+        self, root: Any, what: Any = None, compat: Any = True, train: Any = True, **kwargs: Any
+    ) -> None:
+        super().__init__(root, train, **kwargs)
+        self.compat = compat
+        self.targets = _shapecheck.unknown()
+
+    def _item_count(self) -> Any:
+        return _shapecheck.unknown_size()
+
+    def _label(self, index: Any) -> Any:
+        return VisionDataset._label(self, index) if self.compat else _shapecheck.unknown()
+
+
 _EMNIST_CLASSES = {
     "byclass": 62,
     "bymerge": 47,
@@ -121,6 +136,10 @@ class CIFAR10(_TrainOrTest):
         stored = np.empty((50000 if self.train else 10000, 3, 32, 32), np.uint8)
         self.data = stored.transpose(0, 2, 3, 1)
 
+    # The names that these had until torchvision 0.2.1.
+    train_data = test_data = alias("data")
+    train_labels = test_labels = alias("targets")
+
 
 class CIFAR100(CIFAR10):
     _class_count = 100
@@ -128,7 +147,8 @@ class CIFAR100(CIFAR10):
 
 class _ChannelsFirst(_InMemory):
     _class_count: Any = 10
-    labels = changeable_labels()
+    _label_type: Any = np.int64
+    labels = array_of_labels()
 
     def _allocate_data(self, counts: dict[str, int], split: Any, side: int) -> None:
         count = counts.get(split) if _shapecheck.is_known(split) else None
@@ -156,6 +176,8 @@ class SVHN(_ChannelsFirst):
 
 
 class STL10(_ChannelsFirst):
+    _label_type = _shapecheck.unknown()  # it differs by split
+
     def __init__(
         self,
         root: Any,

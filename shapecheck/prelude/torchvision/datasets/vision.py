@@ -1,6 +1,7 @@
 from typing import Any
 
 import _shapecheck
+import numpy as np
 import torch
 
 # A subclass that has one of these reads other files than the standard ones.
@@ -76,6 +77,21 @@ def _write_list(self: Any, labels: Any) -> None:
 def listed_labels() -> Any:
     """Changeable labels that start as a list of integers."""
     return property(_read_list, _write_list)
+
+
+def _read_array(self: Any) -> Any:
+    self._class_count = None
+    if self._listed is None:
+        self._listed = np.empty(len(self.data), self._label_type)
+    return self._listed
+
+
+def array_of_labels() -> Any:
+    return property(_read_array, _write_list)
+
+
+def alias(name: str) -> Any:
+    return property(lambda self: getattr(self, name), lambda self, new: setattr(self, name, new))
 
 
 def class_names(count: Any) -> Any:

@@ -19,9 +19,22 @@ from .augmentations import (
     RandomVerticalFlip,
     TrivialAugmentWide,
 )
-from .containers import Compose, Lambda, RandomApply
+from .containers import Compose, Lambda, RandomApply, RandomChoice, RandomOrder
 from .conversions import ConvertImageDtype, Grayscale, Normalize, PILToTensor, ToPILImage, ToTensor
-from .geometry import CenterCrop, Pad, RandomCrop, RandomResizedCrop, RandomRotation, Resize
+from .geometry import (
+    CenterCrop,
+    FiveCrop,
+    Pad,
+    RandomCrop,
+    RandomResizedCrop,
+    RandomRotation,
+    Resize,
+    TenCrop,
+)
+
+# The names that they had until torchvision 0.12.
+Scale = Resize
+RandomSizedCrop = RandomResizedCrop
 
 __all__ = [
     "AugMix",
@@ -31,6 +44,7 @@ __all__ = [
     "Compose",
     "ConvertImageDtype",
     "ElasticTransform",
+    "FiveCrop",
     "GaussianBlur",
     "Grayscale",
     "Lambda",
@@ -42,19 +56,24 @@ __all__ = [
     "RandomAffine",
     "RandomApply",
     "RandomAutocontrast",
+    "RandomChoice",
     "RandomCrop",
     "RandomEqualize",
     "RandomErasing",
     "RandomGrayscale",
     "RandomHorizontalFlip",
     "RandomInvert",
+    "RandomOrder",
     "RandomPerspective",
     "RandomPosterize",
     "RandomResizedCrop",
     "RandomRotation",
+    "RandomSizedCrop",
     "RandomSolarize",
     "RandomVerticalFlip",
     "Resize",
+    "Scale",
+    "TenCrop",
     "ToPILImage",
     "ToTensor",
     "TrivialAugmentWide",

@@ -1,3 +1,4 @@
+from random import choice
 from typing import Any
 
 import _shapecheck
@@ -28,6 +29,21 @@ class RandomApply(ImageTransform):
         if is_pil(img) and is_pil(changed):
             return Image(img._pixels if _shapecheck.unknown() else changed._pixels)
         return img if _shapecheck.unknown() else changed
+
+
+class RandomChoice(Compose):
+    def __init__(self, transforms: Any, p: Any = None) -> None:
+        super().__init__(transforms)
+
+    def _transformed(self, img: Any) -> Any:
+        return choice(self.transforms)(img)
+
+
+class RandomOrder(Compose):
+    def _transformed(self, img: Any) -> Any:
+        for _ in self.transforms:
+            img = choice(self.transforms)(img)
+        return img
 
 
 class Lambda(ImageTransform):

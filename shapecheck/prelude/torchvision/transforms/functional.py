@@ -13,11 +13,11 @@ def _changed(change: Any, img: Any, *args: Any) -> Any:
     """Apply a rule to a tensor of images, or to the pixels of a PIL image."""
     if is_pil(img):
         return Image(change(img._pixels, *args))
-    return change(img, *args) if _shapecheck.is_image_tensor(img) else _shapecheck.unknown()
+    return change(img, *args) if _shapecheck.is_image_tensor(img) else _shapecheck.unknown_like(img)
 
 
 def pil_to_tensor(pic: Any) -> Any:
-    return _shapecheck.drawn(pic._pixels, ()) if is_pil(pic) else _shapecheck.unknown()
+    return _shapecheck.drawn(pic._pixels, ()) if is_pil(pic) else _shapecheck.unknown_like(pic)
 
 
 def to_tensor(pic: Any) -> Any:
@@ -59,6 +59,18 @@ def resized_crop(
     img: Any, top: int, left: int, height: int, width: int, size: Any, *args: Any, **kwargs: Any
 ) -> Any:
     return resize(crop(img, top, left, height, width), size)
+
+
+def five_crop(img: Any, size: Any) -> Any:
+    return tuple([center_crop(img, size) for _ in range(5)])
+
+
+def ten_crop(img: Any, size: Any, vertical_flip: bool = False) -> Any:
+    return five_crop(img, size) * 2
+
+
+def get_image_size(img: Any) -> Any:
+    return list(img.size) if is_pil(img) else [img.shape[-1], img.shape[-2]]
 
 
 def pad(img: Any, padding: Any, fill: Any = 0, padding_mode: str = "constant") -> Any:

@@ -42,11 +42,29 @@ class CenterCrop(_Crop):
 
 
 class RandomCrop(_Crop):
-    pass
+    @staticmethod
+    def get_params(img: Any, output_size: Any) -> Any:
+        return (_offset(), _offset(), *output_size)
 
 
 class RandomResizedCrop(_Crop):
-    pass
+    @staticmethod
+    def get_params(img: Any, scale: Any, ratio: Any) -> Any:
+        return _offset(), _offset(), _shapecheck.unknown_size(), _shapecheck.unknown_size()
+
+
+def _offset() -> Any:
+    return _shapecheck.unknown_size() - 1
+
+
+class FiveCrop(_Crop):
+    def _transformed(self, img: Any) -> Any:
+        return functional.five_crop(img, self.size)
+
+
+class TenCrop(_Crop):
+    def _transformed(self, img: Any) -> Any:
+        return functional.ten_crop(img, self.size)
 
 
 class Pad(ImageTransform):

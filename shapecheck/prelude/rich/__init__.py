@@ -1,0 +1,1 @@
+"""Of Rich, only what wraps a loader."""

@@ -1,0 +1,1 @@
+"""Optimizers change no shapes, and are not modelled."""
