@@ -1,6 +1,7 @@
 """Processes. A child is followed where it is started."""
 
 import multiprocessing
+from contextlib import nullcontext
 from typing import Any
 
 import _shapecheck
@@ -39,3 +40,26 @@ class Process:
 
 def get_context(method: Any = None) -> Any:
     return multiprocessing
+
+
+class Value:
+    """Other processes change it at any time."""
+
+    def __init__(self, kind: Any, *args: Any, **options: Any) -> None:
+        pass
+
+    @property
+    def value(self) -> Any:
+        return _shapecheck.measured()
+
+    @value.setter
+    def value(self, number: Any) -> None:
+        pass
+
+    def get_lock(self) -> Any:
+        return nullcontext()
+
+    def acquire(self, *args: Any, **options: Any) -> Any:
+        return True
+
+    release = acquire

@@ -154,8 +154,8 @@ def _unknown_truth(run: Run, value: Unknown) -> bool | Condition:
         yes, no = _arm_truths(run, value)
         if isinstance(yes, bool) and isinstance(no, bool):
             return yes if yes == no else value.condition if yes else value.condition.negated()
-    if type(value) is External and value.path == "typing.TYPE_CHECKING":
-        return False
+    if type(value) is External and (value.is_object or value.path == "typing.TYPE_CHECKING"):
+        return value.is_object
     return Condition(value)
 
 

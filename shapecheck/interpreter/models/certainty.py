@@ -6,12 +6,14 @@ from shapecheck.certainty.assumptions import ASSUMPTIONS, OTHER_OPTION
 from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.findings.analysis import Place
 from shapecheck.findings.codes import CODES
+from shapecheck.interpreter.objects.tensor_calls import lower
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.state.ledgers import Given
-from shapecheck.interpreter.values import Value
+from shapecheck.interpreter.values import ListValue, Value
 from shapecheck.interpreter.values.table import CLASSES, native
 from shapecheck.interpreter.verdicts import failures
 from shapecheck.interpreter.verdicts.losses import loss_here
+from shapecheck.interpreter.verdicts.objectives import note_objective
 from shapecheck.rules.require import ViolationError
 from shapecheck.tensors.sizes import Source, symbol
 from shapecheck.tensors.unknowns import Unknown
@@ -42,6 +44,14 @@ def _stop(frame: Frame, cause: str, detail: Value) -> None:
 
 def _loss(frame: Frame, cause: str, detail: Value) -> Loss:
     return loss_here(frame, Cause(cause), detail if type(detail) is str else "a value is unknown")
+
+
+@native("_shapecheck.note_trained")
+def _note_trained(frame: Frame, outputs: Value) -> None:
+    """Gradients of these are taken, by another way than `backward`."""
+    items = outputs.items if type(outputs) is ListValue else outputs
+    operands = items if type(items) is tuple else [outputs]
+    note_objective(frame, (lower(frame, operand) for operand in operands), trains=True)
 
 
 @native("_shapecheck.fail")

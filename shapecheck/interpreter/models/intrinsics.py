@@ -10,9 +10,10 @@ from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import Choice, Instance, ListValue, Value, is_number
 from shapecheck.interpreter.values.table import CLASSES, native
 from shapecheck.interpreter.verdicts import failures
+from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.sizes import Poly, opaque
-from shapecheck.tensors.unknowns import Many, Number, Unknown
+from shapecheck.tensors.unknowns import Element, Many, Number, Unknown
 
 
 @native("_shapecheck.unknown")
@@ -40,6 +41,12 @@ def _unknown_size(frame: Frame) -> Value:
 @native("_shapecheck.unknown_number")
 def _unknown_number(frame: Frame) -> Value:
     return Number()
+
+
+@native("_shapecheck.measured")
+def _measured(frame: Frame, is_flag: Value = False) -> Value:
+    """A number that comes and goes as the program runs, and so rules out no shapes."""
+    return Element(Kind.BOOL if is_flag is True else None)
 
 
 @native("_shapecheck.is_known")

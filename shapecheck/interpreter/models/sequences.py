@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
+from shapecheck.certainty.causes import Cause
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.joins import any_of
 from shapecheck.interpreter.flow.widening import Widener
@@ -18,7 +19,7 @@ from shapecheck.interpreter.objects import (
     subscripts,
     truthiness,
 )
-from shapecheck.interpreter.state.frame import Frame
+from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import (
     MISSING,
     Choice,
@@ -39,12 +40,14 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import CLASSES, constructor, method, native
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.tensors.facts import at_most, resolve
 from shapecheck.tensors.sizes import Poly, counter, opaque
-from shapecheck.tensors.tensor import TorchSize
+from shapecheck.tensors.tensor import Tensor, TorchSize
 from shapecheck.tensors.unknowns import Many, Number, Unknown
 
 SEQUENCES = (tuple, ListValue)
+MAX_COMPARED = 64
 
 
 def iterator(frame: Frame, items: Items) -> ListValue:
@@ -83,6 +86,10 @@ def _slice(frame: Frame, first: Value, *rest: Value) -> Value:
 
 @constructor("range")
 def _range(frame: Frame, first: Value, *rest: Value) -> Value:
+    if float in map(type, (first, *rest)) and not frame.run.presumed:
+        detail = "`range` is given a float, and raises an error"
+        frame.run.progress.last_raise = loss_here(frame, Cause.FAILURE, detail)
+        raise RaisedError(CLASSES["TypeError"])
     sizes = [size_of(bound) for bound in (first, *rest[:2])]
     bounds = [resolve(opaque(least=None) if size is None else size) for size in sizes]
     fixed = [bound for bound in bounds if isinstance(bound, int)]
@@ -158,11 +165,29 @@ def _zip(frame: Frame, *iterables: Value, strict: Value = False) -> Value:
     rests = [column[count:] for column in columns]
     if rests and all(rests):
         elements = [any_of(frame.run, rest) for rest in rests]
-        is_plain = all(
-            len(r) == 1 and isinstance(r[0], Many) and not r[0].conditional for r in rests
-        )
+        is_plain = all(_is_uniform(frame, rest) for rest in rests)
         rows += (Many(lambda: tuple(element() for element in elements), not is_plain),)
     return iterator(frame, rows)
+
+
+def _is_uniform(frame: Frame, items: Items) -> bool:
+    """Whether there surely are items, of which any can stand for any other."""
+    if all(isinstance(item, Many) and item.conditional for item in items):
+        return False
+    if len(items) == 1 or len(items) > MAX_COMPARED:
+        return len(items) == 1 and isinstance(items[0], Many)
+    forms = {_form(frame, i.element() if isinstance(i, Many) else i) for i in items}
+    return has_runs(items) and len(forms) == 1
+
+
+def _form(frame: Frame, value: Value) -> object:
+    value = payload_of(value)
+    if type(value) is Tensor:
+        tensor = frame.run.current(value)
+        return tensor.dims, tensor.dtype
+    if type(value) is tuple:
+        return tuple(_form(frame, part) for part in value)
+    return Number if isinstance(value, Unknown) and value.is_number else id(value)
 
 
 @native("reversed")
@@ -240,7 +265,10 @@ def operation(symbol: str) -> Native:
 
 @native("sum")
 def _sum(frame: Frame, iterable: Value, start: Value = 0) -> Value:
-    return fold(frame, operation("+"), iterable, start)
+    items = iteration.consume(frame, iterable)
+    terms = [item.element() if isinstance(item, Many) else item for item in items]
+    is_penalty = all(type(term) is Tensor and frame.run.current(term).rank == 0 for term in terms)
+    return fold(frame, operation("+"), tuple(terms) if is_penalty else items, start)
 
 
 @method("Size", "numel", tuple)

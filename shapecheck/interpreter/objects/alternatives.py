@@ -1,19 +1,22 @@
-"""Joining a list whose items have one rank on one path, and another on the other."""
+"""Operations whose result has one rank on one path, and another on the other."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
+from shapecheck.certainty.assumptions import PLURAL_BATCH
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import Choice, Derived, ListValue, Value
+from shapecheck.tensors.facts import equal
 from shapecheck.tensors.pools import Drawn
-from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.sizes import Poly, Source, symbols_in
 from shapecheck.tensors.tensor import Tensor
 
 JOINING = frozenset({"torch.stack", "torch.cat"})
+SQUEEZING = frozenset({"torch.squeeze", "Tensor.squeeze"})
 MAX_ALTERNATIVES = 4
 
 
@@ -42,6 +45,20 @@ def for_each(frame: Frame, listed: Value, join: Callable[[Value], Value]) -> Val
         return paths.split(frame, item, take)
 
     return choose(tuple(items), places[:MAX_ALTERNATIVES])
+
+
+def unit_axes(frame: Frame, value: Value) -> list[Value]:
+    """What a bare `squeeze` is meant for, if the first axis counts the steps of an episode."""
+    tensor = frame.run.current(value) if type(value) is Tensor else None
+    if tensor is None or not tensor.rank or frame.run.presumed:
+        return []
+    count, *others = tensor.shape
+    if 1 not in others or equal(count, 1) is not None or Poly in map(type, others):
+        return []
+    if any(part.source is not Source.OPAQUE or part.loss for part in symbols_in(count)):
+        return []
+    axes = tuple(axis for axis, size in enumerate(others, 1) if size == 1)
+    return [axes] if frame.run.assume(PLURAL_BATCH) else []
 
 
 def _is_either_tensor(item: Value) -> bool:

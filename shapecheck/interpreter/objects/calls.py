@@ -49,6 +49,8 @@ def call(frame: Frame, callee: Value, args: list[Value], kwargs: Keywords) -> Va
         join = partial(tensor_calls.apply, frame, callee.name, callee.rules)
         return alternatives.for_each(frame, args[0], lambda items: join([items, *args[1:]], kwargs))
     if kind is Operator:
+        if callee.name in alternatives.SQUEEZING and len(args) == 1 and not kwargs:
+            args = [*args, *alternatives.unit_axes(frame, args[0])]
         return tensor_calls.apply(frame, callee.name, callee.rules, args, kwargs)
     if kind is Native:
         return _call_native(frame, callee, args, kwargs)

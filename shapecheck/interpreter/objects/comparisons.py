@@ -92,7 +92,10 @@ def _is(frame: Frame, left: Value, right: Value) -> Value:
         left, right = right, left
     if isinstance(left, Unknown):
         is_named = type(left) is External and not left.is_result
-        if right is None and (left.is_number or is_named or frame.run.truths.get(left)):
+        is_object = type(left) is External and left.is_object
+        if right is None and (
+            left.is_number or is_named or is_object or frame.run.truths.get(left)
+        ):
             return False
         if is_named and (type(right) is not External or not right.is_result):
             return frame.run.derive("is", left, right) if isinstance(right, Unknown) else False

@@ -80,11 +80,13 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
         elif not (is_read_only or is_constant(value) or _only_reports(run, name, value)):
             forget(run, value, loss=loss)
     result = External(callee.path, True, loss) if is_external else Unknown(loss=loss)
+    if type(result) is External and not callee.is_result:
+        result.is_object = libraries.makes_object(callee.path)
     if run.presumed and type(callee) is Unknown and callee.from_caller and _is_argument(frame):
         result.from_caller = True  # whoever passes a model also chooses what it returns
     is_inner = frame.module.source.is_prelude and name != "backward"
     run.autocast += is_external and name == "__enter__" and "autocast" in callee.path
-    if not (run.presumed or is_inner or (is_read_only and not args)):
+    if not (run.presumed or is_inner or (is_read_only and not args and name != "backward")):
         objectives.note_unfollowed(frame, name, result, args, is_read_only)
     if not all(map(is_constant, args)) or any(type(arg) is TorchSize for arg in args):
         run.unknowns.inspections.add(result)

@@ -12,7 +12,7 @@ from shapecheck.readers.hydra_overrides import MAX_SWEEP
 from shapecheck.syntax import nodes
 
 MAX_CAUSES = 5
-_TRAINING_CALLS = frozenset({"backward", "fit", "learn", "train"})
+_TRAINING_CALLS = frozenset("backward fit learn train Adam AdamW RMSprop SGD".split())
 
 
 def record_of(run: Run) -> RunRecord | None:

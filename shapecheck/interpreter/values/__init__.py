@@ -172,12 +172,13 @@ class Varying(Unknown):
 class External(Unknown):
     """Something from a library that is not read: a dotted name, or what came of using one."""
 
-    __slots__ = ("is_result", "path")
+    __slots__ = ("is_object", "is_result", "path")
 
     def __init__(self, path: str, is_result: bool = False, loss: Loss | None = None) -> None:
         super().__init__(loss=loss)
         self.path = path
         self.is_result = is_result
+        self.is_object = False  # known to be true, as an optimizer is
 
 
 class Lazy:

@@ -97,10 +97,8 @@ class _Standard(Env):
         space = self._spaces[1]
         if is_a(space, Discrete):
             _shapecheck.require_action(action, space.n)
-        done = np.empty(2, bool)
-        return stepped(
-            self, observed(self._spaces[0]), _shapecheck.unknown_number(), done[0], done[1]
-        )
+        ends = _shapecheck.measured(True), _shapecheck.measured(True)
+        return stepped(self, observed(self._spaces[0]), _shapecheck.unknown_number(), *ends)
 
 
 def started(env: Any, observation: Any) -> Any:

@@ -7,12 +7,13 @@ import torch
 
 
 def grad(outputs: Any, inputs: Any, grad_outputs: Any = None, *args: Any, **options: Any) -> Any:
+    _shapecheck.note_trained(outputs)
     is_plain = len(args) < 3 and "allow_unused" not in options and "is_grads_batched" not in options
     if is_plain and isinstance(outputs, torch.Tensor):
         _shapecheck.differentiate(outputs, grad_outputs)
     if is_plain and isinstance(inputs, torch.Tensor):
         return (_gradient_of(inputs),)
-    if is_plain and isinstance(inputs, (list, tuple)):
+    if is_plain and _shapecheck.is_listed(inputs):
         return tuple([_gradient_of(tensor) for tensor in inputs])
     return _shapecheck.unknown()
 
@@ -22,6 +23,11 @@ def _gradient_of(tensor: Any) -> Any:
 
 
 class _Context:
+    def save_for_backward(self, *tensors: Any) -> None:
+        pass
+
+    mark_dirty = mark_non_differentiable = save_for_backward
+
     def __getattr__(self, name: str) -> Any:
         return _shapecheck.unknown()
 
@@ -36,3 +42,7 @@ class Function:
             if cls.setup_context is None:
                 return cls.forward(_Context(), *args)
             return cls.forward(*args)
+
+
+class InplaceFunction(Function):
+    pass
