@@ -57,6 +57,7 @@ STEPS_PER_DECORATOR = 8_000
 FORKS_PER_EXCURSION = 100
 
 # Loops.
+STEPS_OF_A_COSTLY_ROUND = 300  # which is repeated only for a change that can matter
 STEPS_TO_UNROLL = 6_000  # for a loop that only counts, outside a constructor
 STEPS_TO_UNROLL_IN_TRAINING = 1_500  # for a long one inside a training loop, as a rollout is
 STEPS_TO_UNROLL_EARNING = 60_000  # for a short one that keeps making tensors, as of layers

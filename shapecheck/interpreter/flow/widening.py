@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
+from shapecheck.interpreter.flow.conditions import is_present, without_absence
 from shapecheck.interpreter.flow.joins import Joiner, blurred, may_be_none, same, unless_none
 from shapecheck.interpreter.flow.trust import is_count
 from shapecheck.interpreter.state.run import Run
@@ -50,9 +51,12 @@ class Widener(Joiner):
     def cell(self, role: Role, key: Any, left: Value, right: Value) -> Value:
         if role is Role.FACTS:
             return MISSING if type(key) is type and not same(left, right) else left
-        if type(left) is Choice and left.yes is MISSING:
-            value = left.no if right is MISSING else self.value(left.no, right)
-            return left if value is left.no else Choice(self.condition, MISSING, value)
+        if type(left) is Choice and not is_present(left):
+            old = without_absence(left)
+            value = old if right is MISSING else self.value(old, without_absence(right))
+            return left if value is old else Choice(self.condition, MISSING, value)
+        if left is MISSING and role is Role.CONTENTS:
+            right = without_absence(right)
         if right is MISSING and role is Role.CONTENTS and key != OPEN:
             left, right = right, left
         return super().cell(role, key, left, right)
@@ -64,9 +68,9 @@ class Widener(Joiner):
                 return left
         elif isinstance(left, Poly) and left in self.general and _are_integers(right):
             return left
-        elif type(right) is Choice and _are_iterators(left, right):
+        elif type(right) is Choice and _are_alike_lists(left, right):
             return self.value(self.value(left, right.yes), right.no)  # as of a restarted loader
-        elif type(left) is Choice and _are_iterators(left, right):
+        elif type(left) is Choice and _are_alike_lists(left, right):
             return self.value(self.value(left.yes, left.no), right)
         elif type(left) is type(right) and self.depth < MAX_OBJECT_DEPTH:
             self.depth += 1
@@ -184,10 +188,12 @@ def _is_tally(value: Value) -> bool:
     return type(value) is int or is_count(value)
 
 
-def _are_iterators(*values: Value) -> bool:
-    return all(
-        _are_iterators(value.yes, value.no)
-        if type(value) is Choice
-        else type(value) is ListValue and value.is_iterator
-        for value in values
-    )
+def _are_alike_lists(*values: Value) -> bool:
+    """Whether on every path they are all lists, or all iterators."""
+    kinds = {arm.is_iterator if type(arm) is ListValue else None for arm in _arms(values)}
+    return len(kinds) == 1 and None not in kinds
+
+
+def _arms(values: Items) -> Iterator[Value]:
+    for value in values:
+        yield from _arms((value.yes, value.no)) if type(value) is Choice else (value,)

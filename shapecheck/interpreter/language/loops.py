@@ -5,31 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapecheck.interpreter.flow import paths, trust
+from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.joins import any_of, same
-from shapecheck.interpreter.flow.paths import DEAD, Fork, Junction
-from shapecheck.interpreter.flow.widening import Widener
+from shapecheck.interpreter.flow.paths import DEAD, Junction
 from shapecheck.interpreter.language import expressions, rounds, statements, variables
-from shapecheck.interpreter.language.leaving import Loop, Unrolling, steering
+from shapecheck.interpreter.language.further_rounds import widen
+from shapecheck.interpreter.language.leaving import Unrolling, counts
 from shapecheck.interpreter.objects import iteration
-from shapecheck.interpreter.state.frame import Frame, Guard
+from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     Condition,
     Items,
     ListValue,
-    Role,
     Value,
     has_runs,
     queries,
 )
 from shapecheck.syntax import nodes
 from shapecheck.tensors.sizes import counter
-from shapecheck.tensors.tensor import unknown_tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
 MAX_WHILE_ROUNDS = 256
-MAX_WIDENINGS = 5
-MANY_STEPS = 100
 
 
 def run_for(frame: Frame, node: nodes.For) -> Value:
@@ -61,7 +57,7 @@ def run_for(frame: Frame, node: nodes.For) -> Value:
             return DEAD
         is_list = type(iterable) is ListValue and not iterable.is_iterator
         if is_list and len(iterable.items) > len(items):  # a queue that its own loop fills
-            _widen_over(frame, node, Many(conditional=True), one_round)
+            _widen_over(Unrolling(frame, node), Many(conditional=True), one_round)
         return statements.execute(frame, node.orelse)
 
     return Junction(frame).gather(loop)
@@ -95,40 +91,34 @@ def each(
     unrolling, is_hasty = Unrolling(frame, node, len(items)), True
     frame.rounds += 1
     try:
-        if (usual := unrolling.usual_round(items)) and _widen_over(
-            frame, node, usual, one_round, is_early=True
-        ):
+        usual = unrolling.usual_round(items)
+        if usual and _widen_over(unrolling, usual, one_round, is_early=True):
             return None
         for place, item in enumerate(items):
             run.budget.spend(1)
             if is_edited_from(place):
-                _widen_over(frame, node, Many(conditional=True), one_round)
+                _widen_over(unrolling, Many(conditional=True), one_round)
                 break
             if isinstance(item, Many):
-                with unrolling.further_rounds(place > 0 and _counts(item)):
-                    _widen_over(frame, node, item, one_round)
+                _widen_over(unrolling, item, one_round)
                 continue
             is_enough = place > 0 and unrolling.is_enough(item)
             is_due = is_enough and place > 1
             may_hurry = is_hasty and type(item) is int and 0 < place < len(items) - 1
             if is_due or (may_hurry and (is_enough or unrolling.is_repetitive())):
                 rest = items[place:]
-                counts = all(map(_counts, rest))
-                element = counter if counts else any_of(run, rest)
-                with unrolling.further_rounds(counts):
-                    if _widen_over(frame, node, Many(element), one_round, is_early=not is_due):
-                        break
+                element = counter if all(map(counts, rest)) else any_of(run, rest)
+                if _widen_over(unrolling, Many(element), one_round, is_early=not is_due):
+                    break
                 is_hasty = False
-            if one_round(item) is DEAD:
+            may_widen = place == 0 and len(items) > 1 and (type(item) is int or has_runs(items))
+            if (
+                unrolling.watched(partial(one_round, item)) if may_widen else one_round(item)
+            ) is DEAD:
                 return DEAD
     finally:
         frame.rounds -= 1
     return None
-
-
-def _counts(item: Value) -> bool:
-    """Whether it is an integer, or the run that stands for the rest of a long range."""
-    return type(item) is int or (isinstance(item, Many) and trust.is_count(item.element()))
 
 
 def run_while(frame: Frame, node: nodes.While) -> Value:
@@ -145,18 +135,18 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
 
     def loop() -> Value:
         unrolling, is_hasty = Unrolling(frame, node), True
-        for _ in range(MAX_WHILE_ROUNDS):
+        for place in range(MAX_WHILE_ROUNDS):
             frame.run.budget.spend(1)
-            if one_round() is DEAD:
+            if (one_round() if place else unrolling.watched(one_round)) is DEAD:
                 return DEAD
             is_endless = frame.yields is not None and has_runs(frame.yields.items)
             if exit.arrivals or is_endless or unrolling.is_enough(0):
                 break
             if is_hasty and unrolling.is_repetitive():
-                if widen(frame, node, one_round, trusted=True, is_early=True):
+                if widen(unrolling, one_round, trusted=True, is_early=True):
                     return DEAD
                 is_hasty = False
-        widen(frame, node, one_round, trusted=True)
+        widen(unrolling, one_round, trusted=True)
         return DEAD
 
     frame.rounds += 1
@@ -166,55 +156,7 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
         frame.rounds -= 1
 
 
-def widen(
-    frame: Frame, node: Loop, one_round: Callable[[], Value], trusted: bool, is_early: bool = False
-) -> bool:
-    """Make the state stand for any number of further rounds, none included.
-
-    An early try gives up, with False, at a failure: exact rounds may show that for certain.
-    """
-    run = frame.run
-    widener = Widener(run)
-    guards = paths.count_guards(frame) + 1
-    for attempt in range(MAX_WIDENINGS):
-        found, start = len(run.verdicts.failures), run.budget.left
-        operations, reports = run.tensors.operations, run.verdicts.reports
-        with Fork(frame) as fork:
-            path = fork.follow(Guard(Condition(Unknown(from_caller=trusted)), trusted), one_round)
-            if is_early and not attempt and run.verdicts.reports > reports:
-                del run.verdicts.failures[found:]
-                return False
-            if paths.has_ended(path):
-                break
-            widener.facts = {}, paths.facts_of(run, path.writes)
-            writes = paths.join_writes(widener, {}, path.writes)
-            changed = [w for w in writes.values() if paths.is_news(w[0], w[1])]
-            is_costly = run.tensors.operations > operations or start - run.budget.left > MANY_STEPS
-            if changed and is_costly and frame.owner is None:
-                changed = steering(frame, node, widener, changed)
-            if attempt == MAX_WIDENINGS - 1:
-                writes |= {(id(c), key): (c, key, _anything(c.role)) for c, key, _ in changed}
-            fork.finish(writes)
-        if not changed:
-            break
-        # This round paired early state with any element, which a branch inside may rule out.
-        run.verdicts.failures[found:] = [
-            pair for pair in run.verdicts.failures[found:] if pair[1] <= guards
-        ]
-    return True
-
-
 def _widen_over(
-    frame: Frame,
-    node: Loop,
-    many: Many,
-    one_round: Callable[[Value], Value],
-    is_early: bool = False,
+    unrolling: Unrolling, many: Many, one_round: Callable[[Value], Value], is_early: bool = False
 ) -> bool:
-    return widen(frame, node, lambda: one_round(many.element()), not many.conditional, is_early)
-
-
-def _anything(role: Role) -> Value:
-    if role is Role.SEQUENCE:
-        return (Many(),)
-    return unknown_tensor() if role is Role.TENSORS else Unknown()
+    return widen(unrolling, lambda: one_round(many.element()), not many.conditional, is_early)

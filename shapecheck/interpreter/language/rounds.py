@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import queries
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.syntax import nodes
+
+Loop = nodes.For | nodes.While
 
 _OPTIMIZING = frozenset({"backward", "zero_grad"})
 _LOGGING = frozenset("add_scalar debug info set_description set_postfix write".split())
@@ -19,14 +22,18 @@ class Round:
     steering: set[str] = field(default_factory=set)  # names whose earlier value it may work with
     tallied: set[str] = field(default_factory=set)  # those that it only adds to, or prints
     sees_all: bool = False
-    carries: bool = False  # it assigns a name that steers the next round
+    carried: set[str] = field(default_factory=set)  # it assigns them, and they steer the next
 
     def is_steered_by(self, name: str) -> bool:
         return self.sees_all or name in self.steering
 
 
+def round_in(frame: Frame, loop: Loop) -> Round:
+    return _round_of(frame.module.source, loop, frame.function and frame.function.node)
+
+
 @queries.kept
-def round_of(source: SourceModule, loop: nodes.For | nodes.While, scope: object) -> Round:
+def _round_of(source: SourceModule, loop: Loop, scope: object) -> Round:
     """`scope` is the function that the loop lies in, or None."""
     found = Round()
     if type(loop) is nodes.For:
@@ -35,14 +42,31 @@ def round_of(source: SourceModule, loop: nodes.For | nodes.While, scope: object)
         found.steering.update(_names_in(loop.test))
         _follow(found, loop.body, set())
     assignments = (s for s in queries.statements_in(loop.body) if type(s) is not nodes.Augmented)
-    found.carries = any(not found.steering.isdisjoint(queries.bound_names(s)) for s in assignments)
+    found.carried = found.steering & {name for s in assignments for name in queries.bound_names(s)}
     found.steering |= _read_by_functions(source, scope)
     found.sees_all = not _SEEING_ALL.isdisjoint(found.steering)
     return found
 
 
 @queries.kept
-def optimizes(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
+def counted_names(source: SourceModule) -> frozenset[str | None]:
+    """The variables and attributes that get a new value from their old one."""
+    names: set[str | None] = set()
+    blocks = (source.tree.body, *(each.body for each in queries.all_definitions(source)))
+    for statement in (inner for block in blocks for inner in queries.statements_in(block)):
+        match statement:
+            case nodes.Augmented(target=target):
+                names.add(queries.last_name(target))
+            case nodes.Assign(targets=[target], value=nodes.Binary() | nodes.Call() as value):
+                name = queries.last_name(target)
+                is_sum = type(value) is nodes.Binary or queries.last_name(value) in ("min", "max")
+                if is_sum and name in map(queries.last_name, queries.walk(value)):
+                    names.add(name)
+    return frozenset(names)
+
+
+@queries.kept
+def optimizes(source: SourceModule, loop: Loop) -> bool:
     return takes_step(loop.body)
 
 
@@ -85,7 +109,7 @@ def takes_step(block: list[nodes.Statement]) -> bool:
 
 
 @queries.kept
-def slices(source: SourceModule, loop: nodes.For | nodes.While) -> bool:
+def slices(source: SourceModule, loop: Loop) -> bool:
     """Whether it may cut batches for itself, of which the last can be shorter."""
     parts = queries.walk(loop.body)
     return any(type(part) is nodes.Slice and any(_names_in(part)) for part in parts)

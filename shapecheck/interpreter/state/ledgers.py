@@ -162,8 +162,8 @@ class Exploration:
     entry_point: nodes.Function | None = None  # about to be called by nobody
     defaults: list[str] = field(default_factory=list)  # those that the scenario has taken
     has_begun: bool = False  # the top level is done
-    loops: set[tuple[nodes.Node | None, ...]] = field(default_factory=set)  # with their callers
-    repeats_epoch: bool = False  # the round in progress stands for all epochs after the first
+    loops: set[tuple[object, ...]] = field(default_factory=set)  # whose first rounds were seen
+    is_widening: bool = False  # the round in progress stands for all later ones of some loop
 
 
 @dataclass(slots=True)

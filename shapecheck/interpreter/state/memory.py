@@ -10,8 +10,8 @@ from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import ClassValue, Value
 from shapecheck.syntax import nodes
 
-Reader = Callable[[Frame, Any, str], Value]
-Reads = dict[tuple[int, str], tuple[Reader, Any, str]]
+Reader = Callable[[Frame, Any, Any], Value]
+Reads = dict[tuple[int, Any], tuple[Reader, Any, Any]]
 
 
 @dataclass(slots=True)
@@ -33,6 +33,6 @@ class Memory:
     epoch: int = 0  # at which the innermost recording began
     spoiled: int = 0  # counts the events that a recording cannot repeat
 
-    def note_read(self, reader: Reader, owner: Any, name: str) -> None:
+    def note_read(self, reader: Reader, owner: Any, name: object) -> None:
         if self.reads is not None:
             self.reads[id(owner), name] = reader, owner, name
