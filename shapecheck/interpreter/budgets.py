@@ -57,6 +57,7 @@ STEPS_PER_DECORATOR = 8_000
 FORKS_PER_EXCURSION = 100
 
 # Loops.
+STEPS_OF_A_COSTLY_CALL = 120  # which a loop does not make again on a like state
 STEPS_OF_A_COSTLY_ROUND = 300  # which is repeated only for a change that can matter
 STEPS_TO_UNROLL = 6_000  # for a loop that only counts, outside a constructor
 STEPS_TO_UNROLL_IN_TRAINING = 1_500  # for a long one inside a training loop, as a rollout is

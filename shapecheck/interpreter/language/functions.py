@@ -25,6 +25,7 @@ from shapecheck.interpreter.objects import (
     forgetting,
 )
 from shapecheck.interpreter.remembering import calls as remembered
+from shapecheck.interpreter.remembering import repeats
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     CONSTANT_TYPES,
@@ -77,6 +78,8 @@ def call_function(
         run.excursion.last_fork is not None or run.loader.is_foreign(source)
     ):
         return excursions.follow(frame, function, args, kwargs, _call)
+    if repeats.applies(frame, function):
+        return repeats.call(frame, function, args, kwargs, _call)
     return remembered.call(frame, function, args, kwargs, _call)
 
 

@@ -12,6 +12,7 @@ from shapecheck.interpreter.language import expressions, rounds, statements, var
 from shapecheck.interpreter.language.further_rounds import widen
 from shapecheck.interpreter.language.leaving import Unrolling, counts
 from shapecheck.interpreter.objects import iteration
+from shapecheck.interpreter.remembering import repeats
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     Condition,
@@ -89,8 +90,7 @@ def each(
 ) -> Value:
     run = frame.run
     unrolling, is_hasty = Unrolling(frame, node, len(items)), True
-    frame.rounds += 1
-    try:
+    with repeats.looping(frame):
         usual = unrolling.usual_round(items)
         if usual and _widen_over(unrolling, usual, one_round, is_early=True):
             return None
@@ -116,8 +116,6 @@ def each(
                 unrolling.watched(partial(one_round, item)) if may_widen else one_round(item)
             ) is DEAD:
                 return DEAD
-    finally:
-        frame.rounds -= 1
     return None
 
 
@@ -149,11 +147,8 @@ def run_while(frame: Frame, node: nodes.While) -> Value:
         widen(unrolling, one_round, trusted=True)
         return DEAD
 
-    frame.rounds += 1
-    try:
+    with repeats.looping(frame):
         return exit.gather(loop)
-    finally:
-        frame.rounds -= 1
 
 
 def _widen_over(

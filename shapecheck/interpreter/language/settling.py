@@ -41,7 +41,7 @@ def foreseen(run: Run, widener: Widener, first_round: list[Write]) -> Iterator[W
     `first_round` has the values that it replaced.
     """
     for cells, key, old in first_round:
-        now = cells.get(key, MISSING)
+        now: Value = cells.get(key, MISSING)
         if cells.role is Role.SEQUENCE:
             has_grown = len(now) > len(old) and same(now[: len(old)], old)
             if has_grown and not isinstance(now[-1], Many):
@@ -104,12 +104,15 @@ class _Vagueness:
             return self._is_free(old)
         if type(old) is Tensor:
             return self._of_tensor(self.run.current(old), self.run.current(new))
-        if type(old) is tuple or type(old) is ListValue:
-            lists = (each if type(each) is tuple else each.items for each in (old, new))
-            return self.of_items(*lists, depth=depth + 1)
+        if type(old) is tuple:
+            return self.of_items(old, new, depth + 1)
+        if type(old) is ListValue:
+            return self.of_items(old.items, new.items, depth + 1)
         if type(old) is DictValue or (type(old) is Instance and old.cls is new.cls):
             pairs = ((old.cells.get(key, MISSING), value) for key, value in new.cells.items())
-            is_alike = type(old) is DictValue or self.was_as_vague(old.payload, new.payload, depth)
+            is_alike = type(old) is not Instance or self.was_as_vague(
+                old.payload, new.payload, depth + 1
+            )
             return is_alike and all(self.was_as_vague(*pair, depth + 1) for pair in pairs)
         return False
 
@@ -118,7 +121,7 @@ class _Vagueness:
             return True  # as a window of scores
         return len(old) == len(new) and all(
             isinstance(one, Many) == isinstance(other, Many)
-            and (one is other or self.was_as_vague(*map(self._element, (one, other)), depth))
+            and (one is other or self.was_as_vague(self._element(one), self._element(other), depth))
             for one, other in zip(old, new, strict=True)
         )
 

@@ -33,7 +33,7 @@ def call(
     run, node = frame.run, function.node
     budget, habit = run.budget, run.memory.habits.get(node)
     left = budget.left
-    if habit is not None and habit.credit > 0 and _is_ordinary(frame, function):
+    if habit is not None and habit.credit > 0 and is_ordinary(frame, function):
         result = _look_up(frame, function, args, kwargs, run_it, habit)
     else:
         result = run_it(frame, function, args, kwargs)
@@ -46,7 +46,7 @@ def call(
     return result
 
 
-def _is_ordinary(frame: Frame, function: FunctionValue) -> bool:
+def is_ordinary(frame: Frame, function: FunctionValue) -> bool:
     run = frame.run
     return (
         not run.heap.timeless
@@ -69,7 +69,7 @@ def _look_up(
     fingerprint = Fingerprint(run, limit=2 * PARTS_PER_STEP * habit.steps)
     try:
         key = fingerprint.of((function, len(args), *args, *kwargs.items()))
-        variants = habit.calls.setdefault((*key, *_circumstances(frame, function)), [])
+        variants = habit.calls.setdefault((*key, *circumstances(frame, function)), [])
         found = _repeated(frame, fingerprint, variants)
     except UnfitError:
         return run_it(frame, function, args, kwargs)
@@ -97,7 +97,7 @@ def _repeated(
     return None
 
 
-def _circumstances(frame: Frame, function: FunctionValue) -> tuple[Any, ...]:
+def circumstances(frame: Frame, function: FunctionValue) -> tuple[Any, ...]:
     """All else that can bear on a call which meets no failure."""
     run = frame.run
     inside = {outer.function.node.name for outer in frame.chain() if outer.function}
@@ -111,6 +111,7 @@ def _circumstances(frame: Frame, function: FunctionValue) -> tuple[Any, ...]:
         "__init__" in inside,
         "forward" in inside,
         run.presumed,
+        run.exploration.is_looping,
         run.autocast,
         *run.placing.summary,
         run.default_dtype,

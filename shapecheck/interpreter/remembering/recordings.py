@@ -104,7 +104,7 @@ def record(
     tensors.listed.append(witness)
     made = Recording(steps_at_hand=budget.steps)
     events, before = _events(run), _counts(run)
-    result, trail, derived = _watched(run, made, call)
+    result, trail, derived = watched(run, made, call)
     if events != _events(run) or untrailed != fingerprint.untrailed():
         return result, None
     made.steps, made.earned, made.hazards, made.operations, made.trainings, made.successes = (
@@ -143,7 +143,7 @@ def _counts(run: Run) -> tuple[int, ...]:
     )
 
 
-def _watched(
+def watched(
     run: Run, made: Recording, call: Callable[[], Value]
 ) -> tuple[Value, list[Write], list[Derived]]:
     """The call's result, the trail of its writes to older cells, and what it derived."""

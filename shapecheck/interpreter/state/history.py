@@ -35,7 +35,7 @@ class History:
     @contextmanager
     def rewound(self, time: int) -> Iterator[None]:
         outer = self._horizon, self.is_paused
-        undone = [_swap(*write) for write in reversed(self.writes[time : self._horizon])]
+        undone = [swap(*write) for write in reversed(self.writes[time : self._horizon])]
         self._horizon = time if self._horizon is None else min(time, self._horizon)
         self.is_paused = True
         try:
@@ -43,10 +43,10 @@ class History:
         finally:
             self._horizon, self.is_paused = outer
             for write in reversed(undone):
-                _swap(*write)
+                swap(*write)
 
 
-def _swap(cells: Cells, key: Any, value: Value) -> tuple[Cells, Any, Value]:
+def swap(cells: Cells, key: Any, value: Value) -> tuple[Cells, Any, Value]:
     replaced = cells.get(key, MISSING)
     if value is MISSING:
         cells.pop(key, None)

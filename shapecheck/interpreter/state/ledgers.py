@@ -163,6 +163,7 @@ class Exploration:
     defaults: list[str] = field(default_factory=list)  # those that the scenario has taken
     has_begun: bool = False  # the top level is done
     loops: set[tuple[object, ...]] = field(default_factory=set)  # whose first rounds were seen
+    is_looping: bool = False  # a loop is in progress, and no layer that it has called
     is_widening: bool = False  # the round in progress stands for all later ones of some loop
 
 

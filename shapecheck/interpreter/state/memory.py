@@ -29,6 +29,7 @@ class Memory:
     classes: dict[ClassValue, tuple[tuple[Value, ...], object, list[Value]]] = field(
         default_factory=dict
     )
+    earlier: dict[tuple[Any, ...], list[Any]] = field(default_factory=dict)  # calls in loops
     reads: Reads | None = None  # of what lies outside the arguments, with how to read it again
     epoch: int = 0  # at which the innermost recording began
     spoiled: int = 0  # counts the events that a recording cannot repeat
