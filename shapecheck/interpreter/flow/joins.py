@@ -295,9 +295,12 @@ def _what_is_shared(run: Run, elements: Sequence[Value], depth: int = 0) -> Call
         return Unknown
     run.budget.steps -= len(elements) >> 3
     if type(first) is Tensor:
-        tensors = {
+        tensors: dict[tuple[Any, ...], Tensor] = {
             (t.dims, t.dtype, t.layout, t.device, t.is_numpy): t for t in map(run.current, elements)
         }
+        if len(tensors) > MAX_VARIANTS:  # two lengths stand for all, as of sequences or bags
+            length = next(iter(tensors))[0][:1]
+            tensors = {(k[0][1:], k[0][:1] == length, *k[1:]): t for k, t in tensors.items()}
         if len(tensors) <= MAX_VARIANTS and len({key[-1] for key in tensors}) == 1:
             return partial(_one_of_tensors, run, list(tensors.values()))
     elif type(first) is tuple and all(len(e) == len(first) and not has_runs(e) for e in elements):

@@ -40,6 +40,7 @@ from shapecheck.tensors.tensor import Tensor, TorchSize, show_dims
 from shapecheck.tensors.unknowns import Lead, Many, Unknown
 
 MAX_RANK = 64
+MAX_SAMPLES = 512
 
 
 def get_item(frame: Frame, owner: Value, index: Value) -> Value:
@@ -153,7 +154,7 @@ def _is_sample(value: Value) -> bool:
 
 
 def _are_samples(items: Items) -> bool:
-    return len(items) <= MAX_CHOICE_DEPTH and all(
+    return len(items) <= MAX_SAMPLES and all(
         _is_sample(item.element() if isinstance(item, Many) else item) for item in items
     )
 

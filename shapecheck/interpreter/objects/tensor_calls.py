@@ -91,7 +91,7 @@ def store_attribute(frame: Frame, tensor: Tensor, name: str, value: Value) -> No
         replacement = value.copy() if is_tensor else unknown_tensor()
         pooled.spoil(tensor)
         replacement.is_numpy, replacement.is_registered = tensor.is_numpy, tensor.is_registered
-        replacement.requires_grad = False
+        replacement.requires_grad, replacement.origin = False, value.origin if is_tensor else None
         if tensor in frame.run.tensors.stand_ins:
             old = frame.run.current(tensor)
             frame.run.tensors.stand_ins[tensor](frame, old, replacement)
@@ -248,8 +248,8 @@ def lower(frame: Frame, value: Value, depth: int = 0) -> Any:
         return Unknown()
     if kind is Instance and value.payload is not None:
         return lower(frame, value.payload, depth + 1)
-    if kind is Instance and value.cls.lookup("__array__") is not MISSING and depth == 0:
-        return lower(frame, calls.call_method(frame, value, "__array__"), 1)
+    if kind is Instance and value.cls.lookup("__array__") is not MISSING and depth <= 1:
+        return lower(frame, calls.call_method(frame, value, "__array__"), 2)
     if kind is TorchSize:
         return TorchSize(resolve_dims(tuple(value)))
     if isinstance(value, tuple) or kind is ListValue:
