@@ -42,6 +42,8 @@ _LONE_COMMAND = re.compile(r"\s*([-*+] +|\d+\. +)?(`+) ?((?:\$ )?(?:python|torch
 _NAMED_VALUE = re.compile(r"--([\w-]+)[ =]+([A-Z][A-Z_]+)(?!\S)")
 _SEVERAL = re.compile(r"^[\[(<{]\W*-|^\(|\.\.\.$|…|args|opt|flag|param|overrid", re.IGNORECASE)
 _CONTINUED = re.compile(r"\s\\\s+(#.*)?$|\s[\^`]\s*$")
+_USAGE = re.compile(r"(\$ )?usage: (?!python)")  # what `--help` prints
+_LAUNCH = re.compile(r"python|torchrun")
 _OPTION_LINE = re.compile(r"\s*(--\w|\[-|\.\.\.|…)")
 
 
@@ -84,8 +86,12 @@ def _code(block: list[Piece]) -> Iterator[Piece]:
     has_prompts = any(line.text.startswith("$ ") for line in block)
     lines: list[Piece] = []
     goes_on = False
+    is_help: object = False
     for line in block:
         prompt = _PROMPT.match(line.text)
+        is_help = _USAGE.match(line.text) or (is_help and not (prompt or _LAUNCH.match(line.text)))
+        if is_help:
+            continue
         if goes_on and line.text.startswith("#"):
             continue
         if prompt or goes_on or not has_prompts or _OPTION_LINE.match(line.text):

@@ -294,6 +294,7 @@ def test_a_text_that_doubles_stays_small(project):
         ("python train.py \\ \n  # why\n  --n 2 \\ # two\n  --m 3 \\", ["--n 2 --m 3"]),
         ("python train.py --n 2\n  --m 3", ["--n 2 --m 3"]),
         ("$ python train.py --n 2\nit's done (python train.py)\n$ python train.py", ["--n 2", ""]),
+        ("python train.py -h\n\nusage: train.py [-h]\n  --n N (it's)", ["-h"]),
         ("git clone x; cd x\nn=4\npython train.py --n $n  # it's quick", ["--n 4"]),
     ],
 )
@@ -340,3 +341,10 @@ def test_a_launch_json(project):
     first, second = read(project, text, ".vscode/launch.json").commands
     assert (first.arguments[1].place.line, second.folder) == (8, str(project / "configs"))
     assert read(project, "{\n,}x", ".vscode/launch.json").skipped[0].place.line == 2
+
+
+def test_a_readme_enters_a_folder_under_a_placeholder(project):
+    text = "```bash\ncd <Repository Root>/pkg/\npython fit.py 1\n```\n"
+    (project / "other").mkdir()
+    (project / "other" / "fit.py").touch()
+    assert words(project, text, "README.md") == ["1"]
