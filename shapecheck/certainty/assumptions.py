@@ -55,6 +55,9 @@ WINDOW_FITS = _usual("window-fits", "a window at an offset drawn from data lies 
 EVERY_VALUE_DRAWN = _usual(
     "every-value-drawn", "each label or id of the data comes up in some batch"
 )
+KEPT_PARAMETER = _usual(
+    "kept-parameter", "a sum that is assigned to a parameter's `.data` has the parameter's shape"
+)
 
 # Data loaders.
 BATCHED_LOADER = _usual("batched-loader", "a loader's batch size, which is not known, is not None")

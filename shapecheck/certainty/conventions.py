@@ -7,7 +7,7 @@ from functools import cache
 
 _REPORTS = re.compile(
     r"_*(log$|log_|warn|print|info$|debug$|error$|save|write|dump|watch|summar|plot|imshow|show"
-    r"|add_(graph|scalar|image|histogram)|profile)"
+    r"|add_(graph|scalar|image|histogram)|profile|\w*Checkpoint)"
 )
 _VARIES = re.compile(r"(numpy\.)?random\.|time\.|datetime\.|torch\.distributed\.get_rank")
 _EXPECTS_ERRORS = re.compile(

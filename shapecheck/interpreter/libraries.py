@@ -86,6 +86,8 @@ LIBRARIES = (
             "torch.nn.functional.torch": "torch",
             "torch.autograd.function": "torch.autograd",
             **{f"torch.distributions.{name}": "torch.distributions" for name in _DISTRIBUTIONS},
+            "torch.sparse.torch": "torch",
+            "torch.nn.utils.stateless": "torch.func",
             "torch.nn.parameter": "torch.nn",
             "torch.nn.parallel": "torch.nn",
             "torch.nn.parallel.data_parallel": "torch.nn",

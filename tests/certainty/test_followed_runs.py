@@ -78,6 +78,50 @@ def work(count):
             count.value += 1
 mp.Process(target=work, args=(mp.Value("i", 0),)).start()
 """,
+    "moving average": """
+for new, old in zip(net.parameters(), nn.Linear(4, 2).parameters()):
+    new.data = new.data * 0.9 + old.data * 0.1
+fit(torch.ones(3, 4))
+""",
+    "fast weights": """
+gradients = torch.autograd.grad(net.bias.sum() + net.weight.sum(), net.parameters())
+fast = {name: p - 0.1 * g for (name, p), g in zip(net.named_parameters(), gradients)}
+F.linear(torch.ones(3, 4), fast["weight"], fast["bias"]).sum().backward()
+""",
+    "old function": """
+class Sign(torch.autograd.Function):
+    def forward(self, x):
+        self.save_for_backward(x)
+        return x.sign()
+fit(Sign()(torch.ones(3, 4)))
+""",
+    "own folder": """
+class Folder(datasets.ImageFolder):
+    def __getitem__(self, index):
+        path, label = self.imgs[index]
+        return self.transform(self.loader(path)), label
+on_pictures(Folder(".", SMALL))
+""",
+    "unless nan": """
+import math
+for (x,) in loader:
+    if not math.isnan(x.sum().item()):
+        fit(x)
+""",
+    "bags": """
+bags = []
+for _ in range(250):
+    bags.append(torch.ones(random.randint(1, 9), 4))
+fit(bags[np.random.randint(9)])
+""",
+    "old wrapper": """
+import gym
+class Halved(gym.ObservationWrapper):
+    def _observation(self, observation):
+        return observation / 2
+state, reward, done, _ = Halved(gym.make("CartPole-v0").env).step(0)
+fit(torch.FloatTensor(state))
+""",
     "end of episode": EPISODE.format(ending="fit(states[-1])", after=""),
     "squeezed steps": EPISODE.format(ending="", after="fit(torch.stack(states).squeeze())"),
     "zipped steps": EPISODE.format(

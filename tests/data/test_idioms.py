@@ -7,7 +7,7 @@ PICTURES = """
 import random
 from PIL import Image, ImageOps
 from torchvision import transforms as T
-from torchvision.transforms import functional as TF
+from torchvision.transforms import functional as TF, v2
 image = Image.new("RGB", (12, 10))
 turns = [lambda i, k=k: i.rotate(k) for k in range(14)]
 """
@@ -25,12 +25,16 @@ TF.crop(image, *T.RandomCrop.get_params(image, (4, 5)))
 np.zeros(TF.get_image_size(image))
 np.zeros(TF.get_image_size(TF.to_tensor(image)))
 ImageOps.expand(image, (1, 2))
+v2.MixUp(num_classes=7)(torch.ones(2, 3, 4, 4), torch.ones(2).long())[1]
+v2.CutMix(num_classes=7)([torch.ones(2, 3, 4, 4), torch.ones(2).long()])[0]
+[image, image]
 ImageOps.expand(image, (1, 2, 3, 4))
 ~ eval("id")(image) ;; TF.to_tensor(TF.center_crop(image, 4))
 ~ eval("id")(image) ;; TF.to_tensor(TF.resize(image, 4))
 ~ eval("id")(image) ;; TF.to_tensor(TF.pad(image, 4))
 """
 ARRAYS = """
+import scipy.linalg
 import scipy.signal
 from scipy import ndimage, stats
 from sklearn import datasets, utils
@@ -63,6 +67,25 @@ D.TransformedDistribution(normal, [D.transforms.TanhTransform()]).log_prob(torch
 ~ D.TransformedDistribution(D.Independent(normal, 1), D.StickBreakingTransform()).sample()
 torch.optim.swa_utils.AveragedModel(torch.nn.Linear(3, 2))(torch.ones(5, 3)).detach()
 sum(p.norm() for p in torch.nn.Linear(3, 2).parameters()).detach().float()
+scipy.linalg.lu(np.eye(3))[2].astype("float32")
+"""
+WEIGHTS = """
+from torch import nn
+net = nn.Sequential(nn.Linear(3, 4), nn.BatchNorm1d(4), nn.Linear(4, 2, bias=False), nn.GRU(2, 5))
+net.scale = nn.Parameter(torch.ones(7))
+net.register_buffer("mask", torch.ones(6))
+net.again = net[0]
+def step(loss):
+    return torch.autograd.grad(loss, net[:3].parameters())
+"""
+WEIGHT_CASES = """
+[p.numel() for p in net.parameters()]
+np.zeros([len(name) for name, _ in net.named_parameters()][:6])
+np.zeros([len(p) for p in net.parameters()][5:])
+np.zeros([p.shape[-1] for p in net.parameters()][5:])
+step(net[:3](torch.ones(2, 3)).sum())[4]
+torch.func.functional_call(net[2], {"weight": torch.ones(9, 4)}, torch.ones(4))
+torch.func.functional_call(net[2], {"weight": torch.ones(4)}, torch.ones(4)) ;; net[2].weight.data
 """
 
 
@@ -76,6 +99,11 @@ def test_pictures(tmp_path, case):
 def test_arrays(tmp_path, case):
     pytest.importorskip("sklearn")
     assert_agreement(tmp_path, ARRAYS, case)
+
+
+@pytest.mark.parametrize("case", cases(WEIGHT_CASES))
+def test_weights(tmp_path, case):
+    assert_agreement(tmp_path, WEIGHTS, case)
 
 
 def test_a_table_function_given_no_table_gives_an_unknown(tmp_path):

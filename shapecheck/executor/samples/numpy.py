@@ -480,3 +480,8 @@ def among_edges(draw: Draw) -> Call:
 @samples("np.random.multinomial")
 def multinomial(draw: Draw) -> Call:
     return call(3, [0.25] * draw.integer(1, 4), **draw.some(size=_shape(draw)))
+
+
+@samples("np.linalg.qr")
+def qr(draw: Draw) -> Call:
+    return call(_array(draw, draw.sizes(2)))

@@ -106,7 +106,12 @@ def _selections(name: str) -> None:
         count = iteration.length_of(frame, iterable) if r is None else r
         if type(count) is not int or not 0 <= count <= MAX_ROW_LENGTH:
             return Unknown()
-        return _on_host(frame, lambda items: getattr(itertools, name)(items, count), iterable)
+        items = iteration.consume(frame, iterable)
+        if has_runs(items):
+            element = any_of(frame.run, items)
+            row = Many(lambda: tuple(element() for _ in range(count)), conditional=len(items) > 2)
+            return iterator(frame, (row,))
+        return _on_host(frame, lambda items: getattr(itertools, name)(items, count), items)
 
 
 _selections("combinations")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from shapecheck.certainty import conventions
-from shapecheck.certainty.assumptions import PLAIN_INITIALIZER
+from shapecheck.certainty.assumptions import KEPT_PARAMETER, PLAIN_INITIALIZER
 from shapecheck.findings import codes
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.flow.joins import Joiner, any_of
@@ -187,10 +187,16 @@ def _replace_data(layer: Value, frame: Frame, old: Tensor, new: Tensor) -> None:
     """Any of a layer's tensors got new data, and loses whatever that did not keep."""
     if old.device is not new.device or new.device.kind is None:
         moving.lose_places(frame.run, [layer])
-    if old.dims != new.dims:
+    if old.dims != new.dims and not (_is_update(new) and frame.run.assume(KEPT_PARAMETER)):
         _forget_tensors(frame, layer)
     elif old.dtype is not new.dtype and type(layer) is Instance:
         calls.call_method(frame, layer, "_lose_dtype")
+
+
+def _is_update(new: Tensor) -> bool:
+    """As a moving average of weights, or a step of gradient descent."""
+    operator = new.origin.operator.rpartition(".")[2].strip("_") if new.origin else ""
+    return new.rank is None and operator in ("add", "sub", "lerp")
 
 
 def _forget_tensors(frame: Frame, layer: Value) -> None:

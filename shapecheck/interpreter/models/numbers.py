@@ -31,7 +31,7 @@ from shapecheck.tensors.facts import at_most, resolve
 from shapecheck.tensors.pools import Pool, draw
 from shapecheck.tensors.sizes import Poly, Size, ceil_divide, exact_quotient, opaque
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Number, Unknown
+from shapecheck.tensors.unknowns import Element, Number, Unknown
 
 MAX_DIGITS = 40
 
@@ -213,3 +213,13 @@ def _drawn_integer(frame: Frame, *bounds: Value) -> Value:
 @native("id hash")
 def _some_integer(frame: Frame, *bounds: Value) -> Value:
     return opaque(least=None)
+
+
+def _test_of_floats(name: str) -> None:
+    @native(f"math.{name}")
+    def test(frame: Frame, value: Value) -> Value:
+        return getattr(math, name)(value) if isinstance(value, int | float) else Element(Kind.BOOL)
+
+
+for _name in ("isnan", "isinf", "isfinite"):
+    _test_of_floats(_name)

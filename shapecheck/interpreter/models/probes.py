@@ -35,10 +35,13 @@ def _is_selection(frame: Frame, key: Value) -> bool:
 
 @native("_shapecheck.unpacked_from")
 def _unpacked_from(frame: Frame, method: str) -> int | None:
-    """Into how many names the calling files unpack what this method returns, if they agree."""
+    """Into how many names the calling files, or else all, agree to unpack what it returns."""
     sources = {outer.module.source for outer in frame.chain()}
     own = [source for source in sources if not source.is_prelude]
     counts = {count for source in own for count in _unpacked_counts(source, method)}
+    if not counts:
+        own = list(filter(frame.run.loader.is_own, frame.run.imports.modules))
+        counts = {count for source in own for count in _unpacked_counts(source, method)}
     return counts.pop() if len(counts) == 1 else None
 
 

@@ -61,6 +61,10 @@ class Wrapper(Env):
 
 
 class ObservationWrapper(Wrapper):
+    def observation(self, observation: Any) -> Any:
+        """Until gym 0.9.6, subclasses wrote these hooks with an underscore."""
+        return self._observation(observation)
+
     def reset(self, *args: Any, **options: Any) -> Any:
         first, is_old = self.env.reset(*args, **options), self._has_old_steps
         if not _shapecheck.is_known(is_old):
@@ -73,11 +77,17 @@ class ObservationWrapper(Wrapper):
 
 
 class ActionWrapper(Wrapper):
+    def action(self, action: Any) -> Any:
+        return self._action(action)
+
     def step(self, action: Any) -> Any:
         return self.env.step(self.action(action))
 
 
 class RewardWrapper(Wrapper):
+    def reward(self, reward: Any) -> Any:
+        return self._reward(reward)
+
     def step(self, action: Any) -> Any:
         observation, reward, *rest = self.env.step(action)
         return (observation, self.reward(reward), *rest)

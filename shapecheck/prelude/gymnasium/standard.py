@@ -90,6 +90,11 @@ class _Standard(Env):
         self._spaces = spaces
         self._has_old_steps = has_old_steps
 
+    @property
+    def env(self) -> Any:
+        """Code unwraps the time limit this way."""
+        return self
+
     def reset(self, *args: Any, **options: Any) -> Any:
         return started(self, observed(self._spaces[0]))
 

@@ -11,7 +11,7 @@ class RecordEpisodeStatistics(Wrapper):
     pass
 
 
-RecordVideo = TimeLimit = ClipAction = RescaleAction = RecordEpisodeStatistics
+Monitor = RecordVideo = TimeLimit = ClipAction = RescaleAction = RecordEpisodeStatistics
 NormalizeReward = TransformReward = ClipReward = OrderEnforcing = RecordEpisodeStatistics
 
 

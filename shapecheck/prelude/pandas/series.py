@@ -73,6 +73,8 @@ class Series(Tabular):
 
     def tolist(self) -> Any:
         items = _shapecheck.table_listed(self)
+        if items is None and _shapecheck.table_is_numeric(self):
+            return [self.values.item(0) for _ in _shapecheck.several()]
         return [_shapecheck.unknown() for _ in _shapecheck.several()] if items is None else items
 
     to_list = tolist

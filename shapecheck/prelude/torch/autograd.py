@@ -13,7 +13,7 @@ def grad(outputs: Any, inputs: Any, grad_outputs: Any = None, *args: Any, **opti
         _shapecheck.differentiate(outputs, grad_outputs)
     if is_plain and isinstance(inputs, torch.Tensor):
         return (_gradient_of(inputs),)
-    if is_plain and _shapecheck.is_listed(inputs):
+    if is_plain and _shapecheck.is_known(inputs):
         return tuple([_gradient_of(tensor) for tensor in inputs])
     return _shapecheck.unknown()
 
@@ -23,11 +23,6 @@ def _gradient_of(tensor: Any) -> Any:
 
 
 class _Context:
-    def save_for_backward(self, *tensors: Any) -> None:
-        pass
-
-    mark_dirty = mark_non_differentiable = save_for_backward
-
     def __getattr__(self, name: str) -> Any:
         return _shapecheck.unknown()
 
@@ -35,6 +30,16 @@ class _Context:
 class Function:
     setup_context: Any = None
     forward: Any
+
+    def __call__(self, *args: Any) -> Any:
+        """As functions were written until torch 1.3."""
+        with torch.no_grad():
+            return self.forward(*args)
+
+    def save_for_backward(self, *tensors: Any) -> None:
+        pass
+
+    mark_dirty = mark_non_differentiable = save_for_backward
 
     @classmethod
     def apply(cls, *args: Any) -> Any:

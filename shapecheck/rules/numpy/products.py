@@ -15,7 +15,7 @@ from shapecheck.rules.numpy.arrays import (
 from shapecheck.rules.numpy.dtypes import averaged, promote
 from shapecheck.rules.numpy.shaping import ravel
 from shapecheck.rules.numpy.ufuncs import elementwise
-from shapecheck.tensors.facts import agree
+from shapecheck.tensors.facts import agree, minimum
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import UndecidedError
@@ -61,3 +61,13 @@ def einsum(subscripts: str, *operands: object, optimize: object = False) -> obje
 def same_matrix(a: object) -> Tensor:
     matrix = as_array(a)
     return matrix.new(dtype=averaged(matrix.dtype), layout=OPAQUE)
+
+
+@numpy_rule("np.linalg.qr")
+def qr(a: object) -> tuple[Tensor, Tensor]:
+    matrix = converted(a)
+    if matrix.rank != 2:
+        raise UndecidedError
+    rows, columns = matrix.shape
+    inner, dtype = minimum(rows, columns), averaged(matrix.dtype)
+    return new_array((rows, inner), dtype, OPAQUE), new_array((inner, columns), dtype, OPAQUE)

@@ -25,7 +25,7 @@ from shapecheck.tensors.dtypes import (
 )
 from shapecheck.tensors.elementwise import Scalar
 from shapecheck.tensors.tensor import Tensor
-from shapecheck.tensors.unknowns import Number, Unknown
+from shapecheck.tensors.unknowns import Element, Number, Unknown
 
 Typing = Callable[[DType], DType]
 
@@ -71,6 +71,7 @@ BINARY: dict[str, Typing] = {
     """equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor
     __eq__ __ne__ __lt__ __le__ __gt__ __ge__""": _boolean,
 }
+_TESTS = ("isnan", "isinf", "isfinite")
 IN_PLACE = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul"
 
 # Sizes are often computed with these, as in `int(np.log2(resolution))`.
@@ -105,6 +106,8 @@ def _register_unary(name: str, typing: Typing) -> None:
     @numpy_rule(_spelt(name))
     def unary(x: object, *, dtype: object = None) -> object:
         result = elementwise([x], typing, dtype)
+        if name in _TESTS and result.rank == 0:
+            return Element(Kind.BOOL)  # as of a loss, which no shape depends on
         constant = x.value if isinstance(x, NumpyScalar) else x
         if name in _ON_CONSTANTS and isinstance(constant, int | float) and dtype is None:
             with contextlib.suppress(ValueError, OverflowError):

@@ -123,10 +123,14 @@ class Module:
         return self
 
     def parameters(self, recurse: bool = True) -> Any:
+        if recurse is True and (listed := _shapecheck.listed_parameters(self)):
+            return (parameter for _, parameter in listed)
         return (_shapecheck.some_parameter(self) for _ in _shapecheck.several())
 
     def named_parameters(self, *args: Any, **kwargs: Any) -> Any:
-        return ((_shapecheck.unknown(), parameter) for parameter in self.parameters())
+        if not args and not kwargs and (listed := _shapecheck.listed_parameters(self)):
+            return iter(listed)
+        return ((_shapecheck.unknown(), parameter) for parameter in self.parameters(False))
 
     def buffers(self, recurse: bool = True) -> Any:
         return (_shapecheck.some_tensor(self) for _ in _shapecheck.several())

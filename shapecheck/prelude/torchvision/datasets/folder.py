@@ -3,7 +3,7 @@ from typing import Any
 import _shapecheck
 from PIL import Image
 
-from .vision import VisionDataset, changeable_labels
+from .vision import VisionDataset, listed_labels
 
 
 def default_loader(path: Any) -> Any:
@@ -14,7 +14,8 @@ pil_loader = default_loader
 
 
 class ImageFolder(VisionDataset):
-    samples = imgs = targets = changeable_labels()
+    targets = listed_labels()
+    _samples: Any = None
 
     def __init__(
         self,
@@ -34,6 +35,19 @@ class ImageFolder(VisionDataset):
             self.class_to_idx = {name: label for label, name in enumerate(names)}
             if is_valid_file is None and not allow_empty:
                 self._class_count = len(names)
+
+    @property
+    def samples(self) -> Any:
+        self._class_count = None
+        if self._samples is None:
+            self._samples = [(_shapecheck.unknown(), label) for label in self.targets]
+        return self._samples
+
+    @samples.setter
+    def samples(self, samples: Any) -> None:
+        self._class_count, self._samples = None, samples
+
+    imgs = samples
 
     def __getitem__(self, index: Any) -> tuple[Any, Any]:
         return self._labelled(self.loader(_shapecheck.unknown()), self._label(index))

@@ -22,7 +22,7 @@ from ..augmentations import (
 from ..containers import Compose, RandomApply
 from ..conversions import ConvertImageDtype, Grayscale, PILToTensor
 from ..geometry import CenterCrop, Pad, RandomCrop, RandomResizedCrop, RandomRotation, Resize
-from .changed import Normalize, ToDtype, ToImage, ToPILImage, ToTensor
+from .changed import CutMix, MixUp, Normalize, ToDtype, ToImage, ToPILImage, ToTensor
 
 __all__ = [
     "AugMix",
@@ -31,9 +31,11 @@ __all__ = [
     "ColorJitter",
     "Compose",
     "ConvertImageDtype",
+    "CutMix",
     "ElasticTransform",
     "GaussianBlur",
     "Grayscale",
+    "MixUp",
     "Normalize",
     "PILToTensor",
     "Pad",

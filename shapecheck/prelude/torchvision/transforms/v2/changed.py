@@ -41,3 +41,19 @@ class Normalize(conversions.Normalize):
         if not _shapecheck.is_image_tensor(img):
             return _shapecheck.unknown()
         return _shapecheck.normalized_image(img, self.mean, self.std, not self.inplace)
+
+
+class MixUp:
+    def __init__(self, *, alpha: Any = 1.0, num_classes: Any = None, **options: Any) -> None:
+        self.num_classes = None if options else num_classes
+
+    def __call__(self, *batch: Any) -> Any:
+        pair = batch[0] if len(batch) == 1 else batch
+        if self.num_classes is None or not _shapecheck.is_listed(pair) or len(pair) != 2:
+            return _shapecheck.unknown()
+        images, labels = pair
+        return functional.hflip(images), labels.new_empty(len(labels), self.num_classes).float()
+
+
+class CutMix(MixUp):
+    pass

@@ -1,0 +1,1 @@
+"""Of scikit-image, only what fixes the size of a picture."""
