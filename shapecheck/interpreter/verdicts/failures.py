@@ -20,6 +20,7 @@ from shapecheck.tensors.tensor import Tensor, show_dims
 Call = tuple[str, Sequence[Any], dict[str, Any]]
 
 REMARK = "remark"  # the key of a fact that every finding on the path should mention
+_FACTORIES = ("torch.zeros", "torch.ones", "torch.empty", "torch.full")
 MAX_FAILURES = 2000
 MAX_ORIGINS = 3
 RUNTIME_ERRORS = (codes.INNER_SIZE, codes.ELEMENT_COUNT, codes.VIEW_STRIDES)
@@ -110,10 +111,19 @@ def _division_behind(frame: Frame, violation: ViolationError, operands: list[Any
 
 def _misfit_of(violation: ViolationError, operands: list[Any]) -> object:
     """One tensor is fed to several layers that are built alike, as queries and keys are."""
+    if isinstance(violation, MisplacedError):
+        return _made_without_device(violation.origin)
     tensors = _tensors_among(operands)
     if len(tensors) < 2 or not all(tensor.is_registered for tensor in tensors[1:]):
         return None
     return violation.code, tensors[0], tensors[1].dims
+
+
+def _made_without_device(origin: Any) -> object:
+    """One helper that leaves its tensors on the CPU makes every use of them fail."""
+    while origin and origin.source:
+        origin = origin.source
+    return origin.site if origin and origin.operator in _FACTORIES else None
 
 
 def _exception_of(violation: ViolationError, call: Call | None) -> str | None:

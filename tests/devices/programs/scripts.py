@@ -74,3 +74,10 @@ def array_off_the_cpu():
 def lengths_on_the_gpu():
     x, lengths = torch.ones(5, 2, 3, device=device), torch.tensor([5, 4], device=device)
     nn.utils.rnn.pack_padded_sequence(x, lengths)  # error: SHP604
+
+
+def one_helper_is_one_mistake():
+    hidden = torch.zeros(3)
+    x = torch.ones(3, device=device)
+    x + hidden  # error: SHP604
+    x * hidden.relu()
