@@ -179,3 +179,9 @@ app.run(lambda _: fit(torch.ones(flags.FLAGS.rows, flags.FLAGS.width)))
     [finding] = check(body, "--command", "python train.py --flagfile flags.txt")
     assert "(3, 5)" in finding["message"]
     assert check(body, "--command", "python train.py --flagfile=flags.txt --width 4") == []
+
+
+def test_a_missing_config_is_not_to_be_declared(check):
+    body = "import hydra\nhydra.main('conf', 'config')(lambda c: fit(torch.ones(c.n)))()"
+    [run] = check(body, "--coverage")
+    assert run["lost"][0]["help"].startswith("Put that config there")

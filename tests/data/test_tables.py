@@ -137,6 +137,8 @@ def test_of_a_long_file_only_the_columns_are_claimed(tmp_path):
     (tmp_path / "table.csv").write_text("a,b\n" + "1,2\n" * 600_000 + "0.5,9\n")
     sizes, words = claimed(tmp_path, SETUP, "df.values")
     assert sizes == ("?", "2") and "int64" not in words
+    sizes, words = claimed(tmp_path, SETUP, "[df.loc[0, 'a'], df['b'][1]]")
+    assert sizes == ("2",) and "int64" not in words
 
 
 WRONG_WIDTH = f"{SETUP}\ntorch.nn.Linear(3, 1)(torch.tensor(df.iloc[:, 4:].values).float())\n"

@@ -143,7 +143,7 @@ def _table(scan: Scan, options: dict[str, Any]) -> Table:
     if width * len(body) > 2 * sum(map(len, body)):
         raise ReadError("has rows of very different lengths")
     texts = zip(*([*row, *[""] * (width - len(row))] for row in body), strict=True)
-    read = partial(_column, options) if is_complete else lambda name, _: Column(name)
+    read = partial(_column if is_complete else _start_of_column, options)
     count = len(body) if is_complete else opaque()
     table = Table(tuple(map(read, names, texts)), count, labels=numbered(count))
     return _indexed(_used(table, options["usecols"]), options["index_col"])
@@ -159,6 +159,11 @@ def _column(options: dict[str, Any], name: Name, texts: Sequence[str]) -> Column
         return Column(name)
     kind, cells = typed(texts, MISSING_VALUES | set(map(str, own or ())), options["decimal"])
     return Column(name, _DTYPES.get(kind, ANY_DTYPE), cells or None, is_text=kind == "text")
+
+
+def _start_of_column(options: dict[str, Any], name: Name, texts: Sequence[str]) -> Column:
+    kind = _column(options, name, texts).dtype.kind
+    return Column(name, starts_numeric=kind is not None)
 
 
 def _chosen(table: Table, key: object) -> list[Name | None]:

@@ -72,6 +72,8 @@ def _lost(run: Run, loss: Loss) -> Lost:
         advice = declaration_for(run, loss)
     if loss.cause is Cause.UNREAD_FILE and loss is run.progress.stopped_by:
         advice = "Mend that file."
+    if loss.cause is Cause.MISSING_FILE and loss.detail.startswith("Hydra"):
+        advice = "Put that config there, or give a command that names another."
     if loss.cause is Cause.REFUSED_COMMAND and run.command is None:
         advice = ADVICE[Cause.UNKNOWN_OPTION]
     return Lost(path=path, node=node, cause=loss.cause, detail=loss.detail, advice=advice)

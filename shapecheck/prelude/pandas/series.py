@@ -147,6 +147,8 @@ class _Indexer:
         if _shapecheck.is_number(key) and _shapecheck.table_is_numeric(series):
             is_placed = not self._by_label or _shapecheck.table_is_numbered(series)
             return series.values[key if is_placed else _shapecheck.as_index(None)]
+        if _shapecheck.is_number(key) and _shapecheck.table_starts_numeric(series):
+            return _shapecheck.unknown_number()
         return _shapecheck.unknown_like(series._table)
 
     def __setitem__(self, key: Any, value: Any) -> None:

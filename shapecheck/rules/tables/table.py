@@ -35,6 +35,7 @@ class Column:
     cells: tuple[Any, ...] | None = None  # None among them is a missing value
     is_text: bool = False
     may_nest: bool = False  # its values may be lists or arrays
+    starts_numeric: bool = False  # so were all the rows that were read of a long file
 
     def blurred(self) -> Column:
         """After changes to some values: floats may have become anything but still be numbers."""
@@ -127,6 +128,11 @@ def may_nest(table: Table) -> bool:
 @operation
 def is_numeric(table: Table) -> bool:
     return not table.is_open and all(column.dtype is not ANY_DTYPE for column in table.columns)
+
+
+@operation
+def starts_numeric(series: Table) -> bool:
+    return len(series.columns) == 1 and series.columns[0].starts_numeric
 
 
 @operation
