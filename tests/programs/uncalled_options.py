@@ -87,3 +87,20 @@ def guarded_by_unknown_code():
 # run: type("Ones", (Source,), {"item": lambda self, index: 1})().largest(2)
 # run: diagonals(64, 1)
 # run: Padded(2)
+
+
+class Coded(nn.Module):
+    """A letter of a text is no value for the whole of it."""
+
+    def __init__(self, width=6, layers="CR"):
+        super().__init__()
+        assert layers[0] == "C"
+        self.first = nn.Linear(width, width)
+        self.last = {"C": nn.Linear(64, 64), "R": nn.ReLU()}[layers[-1]]
+        self.norm = nn.LayerNorm(width) if "N" in layers else nn.Identity()
+
+    def forward(self, x):
+        return self.norm(self.last(self.first(x)))
+
+
+# run: Coded()(torch.ones(2, 6))

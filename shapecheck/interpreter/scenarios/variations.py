@@ -92,10 +92,22 @@ def uses_in(source: SourceModule, definition: nodes.Class | None) -> Uses:
             uses.reach.update(dict.fromkeys(_names_in(node.test), calls))
         elif type(node) is nodes.Compare:
             texts = _strings_in([operand for _, operand in node.comparisons])
-            uses.choices[queries.last_name(node.left) or ""] += texts
+            uses.choices[_whole_option(node.left)] += texts
         elif type(node) is nodes.Call:
             _note_call(uses, node, own, definition is None)
     return uses
+
+
+def _whole_option(node: nodes.Expression) -> str:
+    """The option that is compared. A part of it, such as `mode[0]`, offers no value for all."""
+    match node:
+        case nodes.Name(name=name) | nodes.Attribute(name=name):
+            return name
+        case nodes.Call(function=nodes.Attribute(value=text, name="lower" | "upper" | "strip")):
+            return _whole_option(text)
+        case nodes.Subscript(index=nodes.Constant(value=str(key))):
+            return key
+    return ""
 
 
 def _note_call(uses: Uses, call: nodes.Call, own: set[str], may_be_imported: bool) -> None:
