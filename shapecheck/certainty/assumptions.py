@@ -38,7 +38,8 @@ BATCHED_INPUT = _usual("batched-input", "the input of a convolution or recurrent
 TENSOR_ARGUMENT = _usual("tensor-argument", "an argument of `forward` is a tensor, not an array")
 DOCUMENTED_RANK = _usual("documented-rank", "an argument has the axes that its documentation lists")
 WIDTH_IS_NUMBER = _usual("width-is-number", "a width that a caller passes is one number")
-MODULE_ON_GPU = _usual("module-on-gpu", "the module and its input may be on a GPU")
+MODULE_ON_GPU = _usual("module-on-gpu", "a module, its inputs and an unknown `device` are on a GPU")
+SHAPE_HAS_AXES = _usual("shape-has-axes", "a tensor that is made with an unknown shape has axes")
 DEFAULT_OPTIONS = _usual("default-options", "the options are left at their defaults")
 OTHER_OPTION = _usual("other-option", "an option gets another value that the code offers")
 
@@ -73,6 +74,7 @@ KEPT_FORMAT = _usual("kept-format", "a layer that gets a channels-last image ret
 
 # Code that is not followed.
 NAMED_DEVICE = _usual("named-device", "a value named `device` is a device")
+KEPT_DEVICE = _usual("kept-device", "a call that is not followed leaves tensors on their device")
 REPORTING_CALL = _usual("reporting-call", "a call that logs, plots or saves changes nothing")
 PLAIN_INITIALIZER = _usual("plain-initializer", "a call that fills weights changes no layer")
 NO_AUTOCAST = _usual("no-autocast", "autocast is off wherever the code is not seen to turn it on")

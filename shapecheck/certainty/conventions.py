@@ -30,6 +30,45 @@ _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
 )
+_STAYS_ON_THE_CPU = re.compile(r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|cpu|(^|_)np($|_)", re.I)
+_LEAVES_THE_GPU = re.compile(r"tokeniz|process|transform$|extractor|match|assign|numpy|list", re.I)
+_TENSOR = re.compile(
+    r"[xy]|(\w+_)?(label|target|mask|logit|image|img|input|pred|feat|embedding|token|action)s?"
+    r"|\w+_(ids|states?)|y_\w+|obs|gt"
+)
+_SETTINGS = frozenset("accelerator args cfg conf config configs hparams opt options opts".split())
+_PLACE_SWITCH = re.compile(r"cuda|gpu|cpu|device", re.IGNORECASE)
+_PREPARES = re.compile(
+    r"data|collat|transforms?($|_|\.)|augment|process|extraction|tokeniz|load|save|export|convert"
+    r"|init|reset|setup|from_|visual|plot|draw|show|render|test_(?!step)|cpu|numpy|onnx",
+    re.IGNORECASE,
+)
+
+
+def stays_on_the_cpu(name: str) -> bool:
+    """Lengths and sizes are often kept there on purpose, beside tensors on a GPU."""
+    return _STAYS_ON_THE_CPU.search(name) is not None
+
+
+def may_leave_the_gpu(function: str) -> bool:
+    return stays_on_the_cpu(function) or _LEAVES_THE_GPU.search(function) is not None
+
+
+def is_tensor(name: str) -> bool:
+    return _TENSOR.fullmatch(name) is not None
+
+
+def holds_settings(name: str) -> bool:
+    return name.rpartition(".")[2] in _SETTINGS
+
+
+def chooses_device(option: str) -> bool:
+    return _PLACE_SWITCH.search(option) is not None
+
+
+def prepares(name: str) -> bool:
+    """Whether code makes data or weights ready, or shows results, as is done on the CPU."""
+    return _PREPARES.search(name) is not None
 
 
 def fills_weights(function: str) -> bool:

@@ -97,3 +97,4 @@ MISSING_TRANSPOSE = _code(906, "missing-transpose", "A product sums a length aga
 DROPPED_KEEPDIM = _code(907, "dropped-keepdim", "A reduced tensor lines up with the wrong axes.")
 UNSUMMED_SOFTMAX = _code(908, "unsummed-softmax", "Softmax runs over an axis that is not summed.")
 BATCH_AS_SEQUENCE = _code(909, "batch-as-sequence", "A layer takes the batch for the sequence.")
+DISCARDED_RESULT = _code(910, "discarded-result", "A moved or reshaped tensor is thrown away.")

@@ -16,7 +16,7 @@ from shapecheck.tensors.dtypes import dtypes_clash
 from shapecheck.tensors.facts import note_axis
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.sizes import Poly
-from shapecheck.tensors.tensor import Tensor, unknown_tensor
+from shapecheck.tensors.tensor import Tensor, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import UndecidedError, Unknown
 
 
@@ -48,10 +48,18 @@ def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, An
             outcome.proven = [value for value, is_tensor in guesses if is_tensor]
         if isinstance(out, Tensor) and outcome.decided and isinstance(outcome.result, Tensor):
             _require_out_dtype(chosen, outcome.result, out)
+    if outcome.proven:
+        args = [_as_proven(arg, outcome.proven) for arg in args]
     result, outcome.misplaced = place(rules[0], args, kwargs, outcome.result)
     if rules[0].form in (Form.CALL, Form.ATTRIBUTE) and not outcome.changed:
         outcome.result = result
     return outcome if out is None else _write_out(outcome, out)
+
+
+def _as_proven(value: Any, proven: Sequence[Unknown]) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(_as_proven(item, proven) for item in value)
+    return tensor_behind(value) if any(value is each for each in proven) else value
 
 
 def _choose(

@@ -9,6 +9,7 @@ DEFAULT_CPU = Device("cpu")  # where a tensor lies if nobody says otherwise
 CPU = Device("cpu")  # where the code asked for it to be
 CUDA = Device("cuda")
 CALLERS = Device("caller's")  # of a module that nobody is seen to call, and of its input
+CALLERS_IF_TENSOR = Device()  # of an unknown value beside those, which may as well be a number
 
 _BY_KIND = {"cpu": CPU, "cuda": CUDA, "mps": Device("mps"), "xpu": Device("xpu")}
 
@@ -26,10 +27,30 @@ def is_accelerator(device: Device) -> bool:
     return device.kind is not None and device.kind != "cpu"
 
 
+def for_parts(device: Device) -> Device:
+    """Of an item or a field of an unknown value that lies there."""
+    return (
+        CALLERS_IF_TENSOR if is_accelerator(device) or device is CALLERS_IF_TENSOR else ANY_DEVICE
+    )
+
+
+def for_tensor(device: Device) -> Device:
+    """Of an unknown value, once it is taken for a tensor."""
+    return CALLERS if device is CALLERS_IF_TENSOR else device
+
+
 def either_device(left: Device, right: Device) -> Device:
     if left is right:
         return left
     return CPU if left.kind == right.kind == "cpu" else ANY_DEVICE
+
+
+def either_setting(left: Device, right: Device) -> Device:
+    """A `torch.device` that is chosen by an undecided test, and so may be a GPU."""
+    is_choice = None not in (left.kind, right.kind) and is_accelerator(left) != is_accelerator(
+        right
+    )
+    return CALLERS if is_choice else either_device(left, right)
 
 
 def show_device(device: Device) -> str:

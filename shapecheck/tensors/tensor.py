@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 from shapecheck.certainty.causes import Loss
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, for_tensor
 from shapecheck.tensors.dtypes import ANY_DTYPE, Device, DType
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import (
@@ -225,7 +225,7 @@ def tensor_behind(value: Unknown) -> Tensor:
             value.tensor = Tensor((Lead(Source.AXIS),), ANY_DTYPE, ASSUMED_CONTIGUOUS)
         else:
             value.tensor = unknown_tensor(value.cast_to)
-        value.tensor.loss, value.tensor.device = value.loss, value.device
+        value.tensor.loss, value.tensor.device = value.loss, for_tensor(value.device)
     return value.tensor
 
 

@@ -37,7 +37,7 @@ def acts_after_warming_up():
     history = torch.zeros(0, 3)
     for step in range(5000):
         if step >= 4990:
-            history.view(10, 3)
+            _ = history.view(10, 3)
         elif step < 10:
             history = torch.cat([history, torch.ones(1, 3)])
 

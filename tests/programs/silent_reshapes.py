@@ -15,7 +15,7 @@ class Heads(nn.Module):
         batch, length, _ = x.shape
         x = self.project(x)
         x.view(batch, -1, self.heads, self.size).transpose(1, 2)
-        x.view(batch * self.heads, -1, self.size)  # warning: SHP903
+        _ = x.view(batch * self.heads, -1, self.size)  # warning: SHP903
         return x.view(batch, self.heads, length, self.size)  # warning: SHP903
 
 
@@ -108,7 +108,7 @@ def noise_has_no_order():
 
 def sizes_that_divide_each_other():
     tokens = nn.Linear(8, 64)(torch.randn(2, 32, 8))
-    tokens.view(2, 32, 4, 16)
+    _ = tokens.view(2, 32, 4, 16)
     tokens.view(2, 4, 32, 16)  # warning: SHP903
     attended = torch.randn(2, 4, 32, 10) @ torch.randn(2, 4, 10, 16)
     attended.view(2, 32, 64)  # warning: SHP903

@@ -28,7 +28,7 @@ from shapecheck.interpreter.values import (
     kind_of,
 )
 from shapecheck.tensors.bounds import at_least
-from shapecheck.tensors.devices import ANY_DEVICE, either_device
+from shapecheck.tensors.devices import ANY_DEVICE, either_device, either_setting
 from shapecheck.tensors.dtypes import Device, DType, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout, layout_of
@@ -101,7 +101,7 @@ class Joiner:
             elif type(left) is DType:
                 return either_dtype(left, right)
             elif type(left) is Device:
-                return either_device(left, right)
+                return either_setting(left, right)
             elif is_record(left) and is_record(right) and left.cls is right.cls:
                 fields = self.value(left.payload, right.payload)
                 if fields is left.payload:

@@ -28,7 +28,7 @@ from shapecheck.interpreter.objects import arithmetic, attributes, subscripts, t
 from shapecheck.interpreter.state.budget import OutOfBudgetError
 from shapecheck.interpreter.state.frame import Frame, RaisedError
 from shapecheck.interpreter.values import MISSING, Lazy, Value, queries
-from shapecheck.interpreter.verdicts import exceptions, stale
+from shapecheck.interpreter.verdicts import discarding, exceptions, stale
 from shapecheck.interpreter.verdicts.losses import loss_here
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
@@ -48,7 +48,7 @@ def execute(frame: Frame, block: list[nodes.Statement]) -> Value:
 def _evaluate(frame: Frame, node: nodes.Evaluate) -> None:
     if frame.run.presumed and _only_fills_weights(frame, node.value):
         return
-    expressions.evaluate(frame, node.value)
+    discarding.note_statement(frame, node, expressions.evaluate(frame, node.value))
 
 
 def _only_fills_weights(frame: Frame, node: nodes.Expression) -> bool:

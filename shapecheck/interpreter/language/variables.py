@@ -7,7 +7,7 @@ from shapecheck.findings import codes
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language import expressions
-from shapecheck.interpreter.objects import attributes, iteration, subscripts
+from shapecheck.interpreter.objects import attributes, iteration, moving, subscripts
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -24,6 +24,7 @@ from shapecheck.interpreter.verdicts import failures, losses
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent.origins import operator_of
 from shapecheck.syntax import nodes
+from shapecheck.tensors.devices import CALLERS_IF_TENSOR
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, show_dims
@@ -92,6 +93,8 @@ def assign(frame: Frame, target: nodes.Node, value: Value, statement: int | None
             is_meaningful = target.name != "_" and not frame.module.source.is_prelude
             symbol.name = target.name if is_meaningful else None
             symbol.is_batch |= is_meaningful and conventions.is_batch_axis(target.name)
+        elif isinstance(value, Unknown) and value.device is CALLERS_IF_TENSOR:
+            value = moving.named(value, target.name)
         store(frame, target.name, value)
         if frame.run.recorder.wants_shapes:
             record(frame, target.name, target.id, statement, value)

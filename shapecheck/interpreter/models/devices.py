@@ -21,7 +21,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import NATIVES, native
 from shapecheck.rules.placement.destinations import destination
-from shapecheck.tensors.devices import ANY_DEVICE, CUDA, DEFAULT_CPU, device_named
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CUDA, DEFAULT_CPU, device_named
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.facts import doubt
 from shapecheck.tensors.sizes import Poly
@@ -57,7 +57,10 @@ def _gpu_count(frame: Frame) -> Value:
 
 @native("torch.device", takes_runs=True)
 def _device(frame: Frame, /, *args: Value, **kwargs: Value) -> Value:
-    return device_named(tensor_calls.lower(frame, args[0] if args else kwargs.get("type")))
+    name = args[0] if args else kwargs.get("type")
+    device = device_named(tensor_calls.lower(frame, name))
+    is_users = frame.run.presumed or not frame.module.source.is_prelude
+    return CALLERS if device is ANY_DEVICE and isinstance(name, Unknown) and is_users else device
 
 
 @native("torch.set_default_device")

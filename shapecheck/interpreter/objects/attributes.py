@@ -124,9 +124,8 @@ def _inherited(frame: Frame, instance: Instance, name: str) -> Value:
             frame.run.heap.write(instance.cells, name, result)
         return result
     if OPEN in instance.cells or instance.cls.is_open:
-        return frame.run.derive(
-            "attribute", instance.cells.get(OPEN, Unknown(loss=instance.cls.loss)), name
-        )
+        rest = instance.cells.get(OPEN, Unknown(loss=instance.cls.loss))
+        return frame.run.derive("attribute", rest, name, name=name if name == "device" else None)
     return MISSING
 
 

@@ -82,6 +82,7 @@ def unknown_call(frame: Frame, callee: Value, args: list[Value], kwargs: Keyword
     result = External(callee.path, True, loss) if is_external else Unknown(loss=loss)
     if type(result) is External and not callee.is_result:
         result.is_object = libraries.makes_object(callee.path)
+    result.device = moving.device_after(run, callee, name, given)
     if run.presumed and type(callee) is Unknown and callee.from_caller and _is_argument(frame):
         result.from_caller = True  # whoever passes a model also chooses what it returns
     is_inner = frame.module.source.is_prelude and name != "backward"

@@ -22,6 +22,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.rules.metadata import Rank
 from shapecheck.rules.numpy.scalars import NumpyScalar
+from shapecheck.tensors.devices import for_parts
 from shapecheck.tensors.dtypes import ANY_DTYPE
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.pools import any_index
@@ -60,8 +61,14 @@ def items_of(frame: Frame, value: Value) -> Items:
     if type(value) is Choice:
         return _items_of_choice(frame, value)
     if isinstance(value, Unknown):
-        return (Many(partial(Unknown, None, value.from_caller, value.loss)),)
+        return (Many(partial(_element_of, value)),)
     return items_of(frame, value) if isinstance(value, tuple) else (Many(),)
+
+
+def _element_of(whole: Unknown) -> Unknown:
+    element = Unknown(None, whole.from_caller, whole.loss)
+    element.device = for_parts(whole.device)
+    return element
 
 
 def consume(frame: Frame, value: Value) -> Items:

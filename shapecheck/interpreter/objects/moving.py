@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
@@ -20,10 +21,11 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.verdicts import misplacing
 from shapecheck.rules.placement.mixing import require_plain_memory
 from shapecheck.rules.require import ViolationError
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CALLERS_IF_TENSOR, is_accelerator
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.whereabouts import whereabouts
 
 _MOVING = frozenset({"cuda", "to", "to_empty", "xpu", "_apply"})
 _FREEZING = frozenset({"detach_", "freeze", "requires_grad_"})
@@ -86,13 +88,37 @@ def note_unfollowed(frame: Frame, callee: Value, name: str, given: tuple[Value, 
     if name in _MOVING and _may_be_a_layers(callee):
         run.placing.lose_layers()
     if path and not callee.is_result and libraries.makes_arrays(path):
-        run.frame = frame
-        try:
-            require_plain_memory(run.current(each) for each in given[:2] if type(each) is Tensor)
-        except ViolationError as violation:
-            misplacing.report(frame, violation)
+        note_exported(frame, (run.current(each) for each in given[:2] if type(each) is Tensor))
     if not (path and libraries.leaves_layers(path)):
         lose_places(run, (callee, *given))
+
+
+def note_exported(frame: Frame, tensors: Iterable[Tensor]) -> None:
+    frame.run.frame = frame
+    try:
+        require_plain_memory(tensors)
+    except ViolationError as violation:
+        misplacing.report(frame, violation)
+
+
+def device_after(run: Run, callee: Value, name: str, given: tuple[Value, ...]) -> Device:
+    """Where the result of a call that is not followed lies, as that of a layer does."""
+    if type(callee) is External and not callee.is_result:
+        return ANY_DEVICE
+    devices = [whereabouts(run.current(each) if type(each) is Tensor else each) for each in given]
+    is_on_gpu = any(map(is_accelerator, devices))
+    if not (is_on_gpu or CALLERS_IF_TENSOR in devices) or conventions.may_leave_the_gpu(name):
+        return ANY_DEVICE
+    if any(device.kind == "cpu" for device in devices) or not run.assume(assumptions.KEPT_DEVICE):
+        return ANY_DEVICE
+    return CALLERS if is_on_gpu else CALLERS_IF_TENSOR
+
+
+def named(value: Unknown, variable: str) -> Unknown:
+    """Lengths that come with tensors on a GPU need not be there too."""
+    if type(value) is Choice or not conventions.stays_on_the_cpu(variable):
+        return value
+    return Unknown(value.name, value.from_caller, value.loss)
 
 
 def _may_be_a_layers(method: Value) -> bool:

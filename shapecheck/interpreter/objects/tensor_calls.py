@@ -33,18 +33,18 @@ from shapecheck.interpreter.verdicts import failures, losses, marking, misplacin
 from shapecheck.rules import pooled
 from shapecheck.rules.apply import Outcome, apply_rules, undecided
 from shapecheck.rules.conversions import MAY_RETURN_INPUT
-from shapecheck.rules.placement.operands import device_of
 from shapecheck.rules.registry import Form, Rule, all_rules
 from shapecheck.rules.require import ViolationError
 from shapecheck.rules.silent import FORESEEN, WATCHED, foresee, watch
 from shapecheck.rules.silent.marking import STARTING_MARKS
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, for_tensor
 from shapecheck.tensors.dtypes import ANY_FLOAT, AUTOCAST, Device, DType, Kind, MemoryFormat
 from shapecheck.tensors.layout import OPAQUE
 from shapecheck.tensors.scope import assume
 from shapecheck.tensors.sizes import Poly
 from shapecheck.tensors.tensor import Tensor, TorchSize, resolve_dims, tensor_behind, unknown_tensor
 from shapecheck.tensors.unknowns import Many, Record, Unknown
+from shapecheck.tensors.whereabouts import whereabouts
 
 MAX_NESTING = 8
 
@@ -271,9 +271,13 @@ def lower(frame: Frame, value: Value, depth: int = 0) -> Any:
 
 
 def _device_behind(value: Unknown) -> Device:
+    """A setting that is just called `device` may be a GPU. That of another object may be any."""
     if type(value) is Derived and value.operator == "member" and value.operands[1] == "device":
-        return device_of(value.operands[0])
-    return ANY_DEVICE
+        owner = value.operands[0]
+        if owner.tensor or not conventions.holds_settings(owner.name or ""):
+            return for_tensor(whereabouts(owner))
+        return CALLERS
+    return CALLERS if value.name == "device" and type(value) is not Choice else ANY_DEVICE
 
 
 def is_device(value: Value) -> bool:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from shapecheck.certainty import assumptions
-from shapecheck.interpreter.flow.conditions import settle
-from shapecheck.interpreter.objects import calls, forgetting, tensor_calls
+from shapecheck.interpreter.objects import calls, forgetting, moving, tensor_calls
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.run import Run
-from shapecheck.interpreter.values import Derived, External, Keywords, Value, queries
+from shapecheck.interpreter.values import OPEN, Derived, External, Keywords, Value, queries
 from shapecheck.rules.conversions import CASTS
 from shapecheck.rules.numpy.dtypes import as_dtype
+from shapecheck.rules.placement.destinations import destination, of_type
 from shapecheck.rules.registry import all_rules
-from shapecheck.tensors.devices import CUDA, device_named
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CUDA, for_parts
 from shapecheck.tensors.dtypes import ANY_DTYPE, BY_NAME, DType
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Unknown
+from shapecheck.tensors.whereabouts import whereabouts
 
 SHARED_ATTRIBUTES = frozenset({"shape", "ndim"})
 TORCH_ONLY_METHODS = frozenset(
@@ -49,6 +50,8 @@ COMMON_METHODS = frozenset(
         "unique values"
     ).split()
 )
+# What these give is not on the device of their tensor.
+_LEAVING = frozenset("cpu dim item keys ndimension nelement numel numpy size stride tolist".split())
 
 
 def may_be_tensor(frame: Frame, value: External, attribute: str) -> bool:
@@ -74,17 +77,33 @@ def call_method(frame: Frame, method: Derived, args: list[Value], kwargs: Keywor
     if name == "reshape" and not _is_users_method(frame, name):
         return array_like(_as_tensor(frame, owner, name, args, kwargs))
     if name in ("to", "cuda", "cpu", "detach", "clone") and owner.from_caller:
-        return _sent(frame, Unknown(owner.name, from_caller=True), name, args)
+        return _placed(frame, Unknown(owner.name, from_caller=True), owner, name, args, kwargs)
+    if name == "numpy" and not (args or kwargs) and for_parts(whereabouts(owner)) is not ANY_DEVICE:
+        moving.note_exported(frame, [tensor_behind(owner)])
     note_changed(frame.run, owner)
     result = forgetting.unknown_call(frame, method, args, kwargs)
     if isinstance(result, Unknown) and not _is_users_method(frame, name):
         result.cast_to = _dtype_after(owner, name, [*args, *kwargs.values()])
-    return _sent(frame, result, name, args)
+    return _placed(frame, result, owner, name, args, kwargs)
 
 
-def _sent(frame: Frame, result: Value, method: str, args: list[Value]) -> Value:
-    if type(result) is Unknown and (method == "cuda" or (method == "to" and args)):
-        result.device = CUDA if method == "cuda" else device_named(settle(frame.run, args[0]))
+def _placed(
+    frame: Frame, result: Value, owner: Unknown, method: str, args: list[Value], kwargs: Keywords
+) -> Value:
+    if type(result) is not Unknown or f"Tensor.{method}" not in all_rules():
+        return result
+    device = CUDA if method == "cuda" else None
+    if method in ("to", "type_as"):
+        named = {key: tensor_calls.lower(frame, value) for key, value in kwargs.items()}
+        device = destination([tensor_calls.lower(frame, arg) for arg in args[:1]], named)
+        device = ANY_DEVICE if OPEN in kwargs else device
+    elif method == "type" and args and type(args[0]) is not DType:
+        device = of_type(tensor_calls.lower(frame, args[0]))
+    elif method in _LEAVING:
+        device = ANY_DEVICE
+    result.device = device or (
+        ANY_DEVICE if for_parts(whereabouts(owner)) is ANY_DEVICE else CALLERS
+    )
     return result
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from shapecheck.certainty import assumptions
+from shapecheck.certainty import assumptions, conventions
 from shapecheck.interpreter.language import annotated, functions
 from shapecheck.interpreter.scenarios import documented
 from shapecheck.interpreter.state.frame import Frame
@@ -27,7 +27,7 @@ from shapecheck.interpreter.values import (
 from shapecheck.interpreter.values.naming import source_text
 from shapecheck.rules.annotations import Annotation
 from shapecheck.syntax import nodes
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS
 from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import doubt
 from shapecheck.tensors.sizes import Source, symbol
@@ -103,6 +103,7 @@ def _argument(
     is_setting = default is None or type(default) in (bool, str)
     is_usual = is_code or (is_setting and context is not Context.GENERAL)
     is_usual |= context is Context.DEFAULTS and default is not MISSING
+    is_usual &= not conventions.chooses_device(parameter.name)
     if is_usual and not _is_always_given(function, parameter) and _leaves_defaults(frame):
         written = f"{parameter.name}={source_text(parameter.default)}"
         frame.run.exploration.defaults.append(written)
@@ -170,7 +171,9 @@ def _of_type(name: str, types: set[str], default: Value) -> Value:
         return flag
     if types <= TENSOR_CLASSES:
         return tensor_behind(Unknown(name, from_caller=True))
-    return ANY_DEVICE if types == {"device"} else Unknown(name, from_caller=True)
+    if types == {"device"}:
+        return CALLERS if name == "device" else ANY_DEVICE
+    return Unknown(name, from_caller=True)
 
 
 def _is_number(node: nodes.Expression) -> bool:

@@ -73,7 +73,7 @@ def _forget_attributes(run: Run, instance: Instance, names: Iterable[str]) -> No
     for name in sorted(names):
         is_method = isinstance(instance.cls.lookup(name), Lazy | FunctionValue)
         if name in instance.cells or not is_method:
-            run.heap.write(instance.cells, name, Unknown())
+            run.heap.write(instance.cells, name, Unknown(name if name == "device" else None))
 
 
 def _subclasses(run: Run, cls: ClassValue) -> list[ClassValue]:

@@ -78,7 +78,8 @@ class Caller:
         self, function: FunctionValue, context: Context, *receiver: Value, settings: Settings = ()
     ) -> Value:
         args, kwargs = arguments_for(self.frame, function, context, len(receiver), settings)
-        hosting.place_input(function, args, len(receiver))
+        if function.node.name != "__init__":
+            hosting.place_inputs(function, args, len(receiver), any(map(is_layer, receiver)))
         self.run.exploration.entry_point = function.node
         return call_function(self.frame, function, [*receiver, *args], kwargs)
 
@@ -122,10 +123,13 @@ class Caller:
             )
             distrust.attributes_of(run, instance, run.exploration.visited)
             forward = self._raw(cls, "forward") if is_layer else None
+            if is_layer:
+                hosting.move_to_callers_device(self.frame, instance)
             is_cut_short = forward is not None and self._overruns(
-                partial(self._call_forward, instance, forward)
+                partial(self._call, forward, Context.GENERAL, instance)
             )
-            run.placing.lose_layers()
+            if not is_layer:
+                run.placing.lose_layers()
             for node in (
                 methods if scenario.origin is Origin.CLASS and not scenario.variation else ()
             ):
@@ -138,10 +142,6 @@ class Caller:
         finally:
             run.exploration.visited |= visited_before
             run.exploration.layer_depth = None
-
-    def _call_forward(self, instance: Instance, forward: FunctionValue) -> None:
-        hosting.move_to_callers_device(self.frame, instance)
-        self._call(forward, Context.GENERAL, instance)
 
     def _construct(
         self,

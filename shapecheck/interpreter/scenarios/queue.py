@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from shapecheck.certainty import conventions
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.scenarios.variations import Setting, Variation, uses_in, variations_of
 from shapecheck.interpreter.state.run import Run
@@ -165,6 +166,7 @@ def _defaults_of(cls: nodes.Class) -> dict[str, Setting]:
         if method.name == "__init__"
         for parameter in method.parameters
         if isinstance(value := getattr(parameter.default, "value", None), Setting)
+        and not conventions.chooses_device(parameter.name)
     }
 
 

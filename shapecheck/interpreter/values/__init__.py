@@ -17,6 +17,7 @@ from shapecheck.tensors.dtypes import Kind
 from shapecheck.tensors.facts import either
 from shapecheck.tensors.sizes import Poly, Size, Source, opaque
 from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.whereabouts import of_derived, of_either
 
 if TYPE_CHECKING:
     from shapecheck.interpreter.state.frame import Frame
@@ -75,6 +76,7 @@ class Choice(Unknown):
         self.depth: int = 1 + getattr(yes, "depth", 0) + getattr(no, "depth", 0)
         self.weight = weight_of(yes, no)
         self.loss = _first_loss((yes, no, condition.subject))
+        self.device = of_either(yes, no)
 
     @property
     def is_number(self) -> bool:
@@ -107,6 +109,7 @@ class Derived(Unknown):
         self.operands = operands
         self.weight = weight_of(*operands)
         self.loss = _first_loss(operands)
+        self.device = of_derived(operator, operands)
 
     @property
     def is_number(self) -> bool:

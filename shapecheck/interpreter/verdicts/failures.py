@@ -15,6 +15,7 @@ from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.rules.placement.mixing import MisplacedError
 from shapecheck.rules.replay import replay
 from shapecheck.rules.require import ViolationError
+from shapecheck.rules.silent.discards import DiscardedError
 from shapecheck.tensors.tensor import Tensor, show_dims
 
 Call = tuple[str, Sequence[Any], dict[str, Any]]
@@ -24,7 +25,12 @@ _FACTORIES = ("torch.zeros", "torch.ones", "torch.empty", "torch.full")
 MAX_FAILURES = 2000
 MAX_ORIGINS = 3
 RUNTIME_ERRORS = (codes.INNER_SIZE, codes.ELEMENT_COUNT, codes.VIEW_STRIDES)
-WRONG_EVEN_IF_IT_RUNS = (codes.SCRAMBLED_AXES, codes.UNSUMMED_SOFTMAX, codes.COINCIDENT_SIZES)
+WRONG_EVEN_IF_IT_RUNS = (
+    codes.SCRAMBLED_AXES,
+    codes.UNSUMMED_SOFTMAX,
+    codes.COINCIDENT_SIZES,
+    codes.DISCARDED_RESULT,
+)
 
 
 class RepeatedError(Exception):
@@ -82,6 +88,10 @@ def report(
     )
     assumed, untrusted = sum(g.is_assumed for g in guards), sum(not g.trusted for g in guards)
     mistake = mistake or _misfit_of(violation, operands)
+    if isinstance(violation, MisplacedError) and run.presumed:
+        mistake = violation.mistake
+    elif isinstance(violation, DiscardedError):
+        mistake = violation.effect
     verdicts.failures.append(Suspect(failure, len(guards), may_run, assumed, untrusted, mistake))
     if verdicts.awaited and not guards:
         verdicts.awaited.discard((failure.code, stack))

@@ -22,6 +22,7 @@ from shapecheck.certainty.assumptions import (
 )
 from shapecheck.findings.analysis import Failure, Place, Site
 from shapecheck.interpreter.state.ledgers import Given, Suspect
+from shapecheck.rules.silent.discards import Effect
 
 OF_OPTIONS = frozenset({DEFAULT_OPTIONS, OTHER_OPTION})  # a call with others disproves nothing
 MAX_RERUNS_FOR_GIVENS = 12
@@ -102,8 +103,14 @@ def _surest(suspects: Sequence[Suspect]) -> dict[Identity, Suspect]:
 def _one_for_each_mistake(suspects: dict[Identity, Suspect]) -> dict[Identity, Suspect]:
     first: dict[object, Suspect] = {}
     for suspect in sorted(suspects.values(), key=lambda suspect: suspect.assumed):
-        first.setdefault(suspect.mistake or suspect.identity, suspect)
+        if not _has_raised(suspect.mistake, suspects):
+            first.setdefault(suspect.mistake or suspect.identity, suspect)
     return {suspect.identity: suspect for suspect in first.values()}
+
+
+def _has_raised(mistake: object, suspects: dict[Identity, Suspect]) -> bool:
+    """A discarded result is not reported beside the failure that comes of it."""
+    return type(mistake) is Effect and any(code.startswith(mistake.codes) for code, _ in suspects)
 
 
 def _is_as_sure(found: dict[Identity, Suspect], suspect: Suspect) -> bool:

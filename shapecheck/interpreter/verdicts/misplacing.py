@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from shapecheck.certainty import conventions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import queries
@@ -15,26 +16,37 @@ from shapecheck.syntax import nodes
 _ABOUT_PLACES = re.compile(r"cuda|gpu|cpu|device|grad|leaf|(float|long)tensor", re.IGNORECASE)
 _ADAPTS = re.compile(r"\w*(cuda|gpu|device)\w*|dtype|to|type_as|new_\w+|register_buffer", re.I)
 _ABOUT_GPUS = re.compile(r"cuda|gpu", re.IGNORECASE)
+_ALWAYS_OPEN = frozenset({"is_cuda", "device"})
 
 
 def report(frame: Frame, violation: ViolationError) -> None:
     users = [outer for outer in frame.chain() if not outer.module.source.is_prelude]
+    if any(paths.guards_in(outer) and _asks(outer) for outer in users):
+        return
     if frame.run.presumed:
-        # A caller with a GPU would set the switch that the code has for it.
-        is_excused = any(map(_has_switch, users)) or not any(map(_may_leave_cpu, users))
-        is_excused = is_excused or any(map(_is_side_method, users))
-    else:
-        is_excused = any(paths.guards_in(outer) and _asks(outer) for outer in users)
-    if not is_excused:
-        failures.report(frame, violation)
+        entry = next((outer for outer in reversed(users) if outer.function), frame)
+        if _prepares(entry) or not any(map(_may_leave_cpu, users)):
+            return
+        options = _options_of(entry)
+        if any(_has_switch(outer, options) for outer in users):
+            return
+    failures.report(frame, violation)
 
 
-def _is_side_method(frame: Frame) -> bool:
-    """Only for `forward` is the module moved, so elsewhere its parameters may be anywhere."""
-    entry = frame.function.node if frame.is_entry and frame.function else None
-    if entry is None or entry.name in ("forward", "__init__"):
-        return False
-    return [each.name for each in entry.parameters[:1]] == ["self"]
+def _prepares(frame: Frame) -> bool:
+    """Weights are often filled, loaded or converted before their module is moved."""
+    name = frame.function.node.name if frame.function else "__init__"
+    return name != "__init__" and conventions.prepares(name) and "forward" not in name
+
+
+def _options_of(entry: Frame) -> set[str]:
+    """What the scenario has left open, so that both arms of a test of it were taken."""
+    functions = [entry.function.node] if entry.function else []
+    owner = entry.function.scope.owner if entry.function else None
+    if owner and owner.node:
+        methods = (each for each in owner.node.body if type(each) is nodes.Function)
+        functions += (each for each in methods if each.name == "__init__")
+    return {each.name for function in functions for each in function.parameters} | _ALWAYS_OPEN
 
 
 def _may_leave_cpu(frame: Frame) -> bool:
@@ -56,23 +68,33 @@ def _adapts(source: SourceModule) -> bool:
 def _asks(frame: Frame) -> bool:
     source = frame.module.source
     node = frame.function.node if frame.function else None
-    return bool(_ABOUT_PLACES.search(_tested_names(source, node)))
+    return any("checkpoint" not in name for name in _tested_names(source, node))
 
 
-def _has_switch(frame: Frame) -> bool:
+def _has_switch(frame: Frame, options: set[str]) -> bool:
+    """Whether it tests a setting that a caller with a GPU would have changed."""
     source, owner = frame.module.source, frame.function and frame.function.scope.owner
     if frame.function is None:
         return False
     around = _tested_names(source, owner.node if owner and owner.node else frame.function.node)
-    return bool(_ABOUT_PLACES.search(around) or _ABOUT_GPUS.search(_tested_names(source, None)))
+    return any(map(conventions.chooses_device, around - options)) or any(
+        map(_ABOUT_GPUS.search, _tested_names(source, None) - options - _of_classes(source))
+    )
 
 
 @queries.kept
-def _tested_names(source: SourceModule, node: nodes.Function | nodes.Class | None) -> str:
+def _of_classes(source: SourceModule) -> set[str]:
+    """The options of the file's classes, each of which switches only its own."""
+    functions = (each for each in queries.all_definitions(source) if type(each) is nodes.Function)
+    return {p.name for each in functions if each.name == "__init__" for p in each.parameters}
+
+
+@queries.kept
+def _tested_names(source: SourceModule, node: nodes.Function | nodes.Class | None) -> set[str]:
     """The names in the conditions of a definition or a file, but for asking if there is a GPU."""
     names: list[str] = []
     for part in queries.walk(node.body if node else source.tree.body):
         if isinstance(part, nodes.If | nodes.Conditional):
             words = [queries.last_name(each) or "" for each in queries.walk(part.test)]
             names += words if "is_available" not in words else ()
-    return " ".join(names)
+    return {name for name in names if _ABOUT_PLACES.search(name)}

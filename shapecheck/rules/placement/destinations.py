@@ -76,20 +76,23 @@ def destination(args: Sequence[Any], kwargs: dict[str, Any]) -> Device | None:
         return None
     if isinstance(target, Tensor):
         return device_of(target)
-    if isinstance(target, Unknown) and (target.name or "").endswith(".dtype"):
-        return None
-    return device_named(target)
+    return None if _is_dtype(target) else device_named(target)
+
+
+def _is_dtype(value: object) -> bool:
+    is_named = isinstance(value, Unknown) and (value.name or "").endswith("dtype")
+    return is_named or isinstance(value, DType)
 
 
 def retyped(call: Operands) -> Device:
     kind = call.args[1] if len(call.args) > 1 else call.kwargs.get("dtype")
-    return device_of(call.first) if isinstance(kind, DType) else of_type(kind)
+    return device_of(call.first) if _is_dtype(kind) else of_type(kind)
 
 
 def of_type(kind: object) -> Device:
     if not isinstance(kind, str) or kind == "torch.Tensor":
         return ANY_DEVICE
-    return CUDA if ".cuda." in kind else CPU if kind.count(".") == 1 else ANY_DEVICE
+    return CUDA if ".cuda." in kind else DEFAULT_CPU if kind.count(".") == 1 else ANY_DEVICE
 
 
 def of_other(call: Operands) -> Device:
@@ -98,6 +101,6 @@ def of_other(call: Operands) -> Device:
 
 def new_default(call: Operands) -> Device:
     device = of_type(call.first)
-    if device is not CPU or scope().default_device is not DEFAULT_CPU:
+    if device is not DEFAULT_CPU or scope().default_device is not DEFAULT_CPU:
         scope().set_default_device(device if device is CUDA else ANY_DEVICE)
     return ANY_DEVICE

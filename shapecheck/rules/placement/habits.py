@@ -80,10 +80,12 @@ _EXCEPTIONS = {
     "Tensor.type": Habit(destinations.retyped, _from_first),
     "Tensor.type_as": Habit(destinations.of_other, _from_first),
     "Tensor.requires_grad_ detach_": Habit(destinations.of_first, _switched),
-    "detach Tensor.data Tensor.__setitem__ F.one_hot F.ctc_loss torch.nn.Buffer": _FIRST,
+    "detach Tensor.data F.one_hot F.ctc_loss torch.nn.Buffer": _FIRST,
     "Tensor.bernoulli multinomial torch.poisson hash_tensor _shapecheck.unpack": _FIRST,
     "torch.nn.Parameter": Habit(destinations.of_first, _unless_refused),
     "Tensor.__getitem__": Habit(mixing.indexed, _from_first),
+    "Tensor.__setitem__": Habit(mixing.stored),
+    "max min": Habit(mixing.compared),
     "Tensor.numpy": Habit(mixing.exported),
     "torch.from_numpy": Habit(lambda call: DEFAULT_CPU),
     "torch.tensor torch.as_tensor torch.asarray": Habit(destinations.made_of_data, _if_asked),
@@ -97,7 +99,10 @@ _EXCEPTIONS = {
     "F.layer_norm F.group_norm _shapecheck.batch_norm": Habit(mixing.together, _from_first),
     "F.normalize": _UNARY,
     "torch.sparse_coo_tensor": Habit(lambda call: ANY_DEVICE),
-    "F.grid_sample index_select torch.cdist": Habit(mixing.together),
+    "F.grid_sample index_select torch.cdist index_add Tensor.index_add_": Habit(mixing.together),
+    "stft cross kron torch.tensordot torch.complex torch.polar torch.linalg.solve": Habit(
+        mixing.together
+    ),
     "torch.nn.utils.rnn.pad_sequence equal torch.isin block_diag dist torch.fill": _LENIENT,
     "repeat_interleave torch.searchsorted torch.bucketize F.triplet_margin_with_distance_loss": (
         _LENIENT

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from shapecheck.certainty.assumptions import MODULE_ON_GPU
+from shapecheck.certainty.assumptions import MODULE_ON_GPU, SHAPE_HAS_AXES
 from shapecheck.findings import codes
 from shapecheck.rules.placement.operands import (
     Operand,
@@ -14,10 +14,19 @@ from shapecheck.rules.placement.operands import (
     needs_gradient,
 )
 from shapecheck.rules.require import ViolationError, refuse
-from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, DEFAULT_CPU, is_accelerator
+from shapecheck.rules.silent.origins import shaped_by
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CPU, DEFAULT_CPU, is_accelerator
 from shapecheck.tensors.dtypes import Device
+from shapecheck.tensors.facts import exceeds
 from shapecheck.tensors.scope import assume, scope
+from shapecheck.tensors.sizes import Source
 from shapecheck.tensors.tensor import Tensor
+from shapecheck.tensors.unknowns import Lead, Unknown
+
+_MADE_WITH_AXES = frozenset(
+    "FloatTensor LongTensor Tensor arange empty expand eye from_numpy full linspace ones rand "
+    "randint randn repeat reshape unsqueeze view zeros".split()
+)
 
 
 class MisplacedError(ViolationError):
@@ -26,6 +35,14 @@ class MisplacedError(ViolationError):
     def __init__(self, culprit: Operand, message: str, help: str) -> None:
         super().__init__(codes.DEVICE_MISMATCH, message, help)
         self.origin = culprit.origin if isinstance(culprit, Tensor) else None
+
+    @property
+    def mistake(self) -> object:
+        """The same for all uses of a tensor that is made on the CPU."""
+        origin = self.origin
+        while origin is not None and origin.source is not None:
+            origin = origin.source
+        return origin and (self.code, origin.site)
 
 
 def together(call: Operands) -> Device:
@@ -50,6 +67,9 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
         return devices[0]
     on_gpu = [pair for pair in zip(devices, operands, strict=True) if is_accelerator(pair[0])]
     if not on_gpu:
+        pairs = zip(devices, operands, strict=True)
+        if refuses and any(d is DEFAULT_CPU and _has_axes(each) for d, each in pairs):
+            return CPU if CPU in devices else DEFAULT_CPU  # or this call has failed
         named = (device for device in devices if device is not DEFAULT_CPU)
         return ANY_DEVICE if ANY_DEVICE in devices else next(named)
     gpu, moved = next((pair for pair in on_gpu if pair[0] is not CALLERS), on_gpu[0])
@@ -66,9 +86,17 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
 def _has_elements(operand: Operand, takes_scalars: bool) -> bool:
     tensor = operand if isinstance(operand, Tensor) else operand.tensor
     if tensor is None:
-        return not takes_scalars
+        return not takes_scalars or assume(SHAPE_HAS_AXES)  # `type` has sent it to the CPU
     may_have_axes = bool(tensor.known_tail) or (tensor.rank is None and not takes_scalars)
+    if not may_have_axes and isinstance(lead := (tensor.dims or [None])[0], Lead):
+        is_shaped = lead.source is Source.AXIS or shaped_by(tensor) in _MADE_WITH_AXES
+        is_shaped |= tensor.origin is None  # an unknown value, as above
+        return is_shaped and assume(SHAPE_HAS_AXES)
     return may_have_axes and 0 not in tensor.dims
+
+
+def _has_axes(operand: Operand) -> bool:
+    return isinstance(operand, Tensor) and bool(operand.known_tail) and 0 not in operand.dims
 
 
 def _clash(cpu: Device, gpu: Device) -> bool:
@@ -120,9 +148,26 @@ def indexed(call: Operands) -> Device:
     return device
 
 
+def stored(call: Operands) -> Device:
+    """Assignment to a slice copies between devices, but not that through a mask or an index."""
+    if len(call.args) == 3 and type(value := call.args[2]) is Tensor:
+        parts = call.args[1] if type(call.args[1]) is tuple else call.args[1:2]
+        is_put = any(type(part) is Tensor and _has_axes(part) for part in parts)
+        is_behind = is_put and device_of(value).kind == "cpu"
+        if is_behind and any(exceeds(size, 1) for size in value.known_tail):
+            _shared(collect([call.first, value], []), refuses=True, takes_scalars=True)
+    return device_of(call.first)
+
+
+def compared(call: Operands) -> Device:
+    """`max` and `min`, which take a second tensor or an axis."""
+    is_binary = len(call.args) == 2 and type(call.args[1]) is Tensor and _has_axes(call.args[1])
+    return together(call) if is_binary else device_of(call.first)
+
+
 def packed(call: Operands) -> Device:
     lengths = call.args[1]
-    if isinstance(lengths, Tensor) and _is_on_gpu(device_of(lengths)):
+    if isinstance(lengths, Tensor | Unknown) and _is_on_gpu(device_of(lengths)):
         message = f"the lengths of packed sequences must be on the CPU, but {_name(lengths)} is not"
         raise MisplacedError(lengths, message, "call .cpu() on the lengths")
     return device_of(call.first)
@@ -137,7 +182,7 @@ def exported(call: Operands) -> Device:
 def require_plain_memory(values: Iterable[object]) -> None:
     """These are about to be turned into NumPy arrays."""
     for tensor in collect(values, []):
-        if not isinstance(tensor, Tensor):
+        if not isinstance(tensor, Tensor) and (tensor.from_caller or type(tensor) is not Unknown):
             continue
         if _is_on_gpu(device_of(tensor)):
             raise MisplacedError(

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS_IF_TENSOR
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.scope import scope
 from shapecheck.tensors.tensor import Tensor, TorchSize
 from shapecheck.tensors.unknowns import Many, Unknown
+from shapecheck.tensors.whereabouts import whereabouts
 
 Operand = Tensor | Unknown
 
@@ -59,9 +60,8 @@ def device_of(value: object) -> Device:
         if value.is_registered and value.device.kind == "cpu" and scope().layers_may_have_moved:
             return ANY_DEVICE
         return ANY_DEVICE if value.is_numpy else value.device
-    if isinstance(value, Unknown):
-        return value.device if value.tensor is None else value.tensor.device
-    return ANY_DEVICE
+    device = whereabouts(value)
+    return ANY_DEVICE if device is CALLERS_IF_TENSOR else device
 
 
 def needs_gradient(value: object) -> bool:
