@@ -2,7 +2,7 @@
 
 It needs SciPy, the packages of libraries/packages.txt, and kornia, speechbrain and torchaudio as
 other_packages/packages.txt pins them. The exit status is 1 if a listed line does not raise, or for
-the one silent bug, does not give the constant that it is said to give.
+a silent bug, does not give the wrong result that it is said to give.
 """
 
 import importlib
@@ -16,9 +16,10 @@ import torch
 from kornia.geometry.boxes import Boxes3D
 from kornia.geometry.keypoints import Keypoints, Keypoints3D
 from speechbrain.nnet.quaternion_networks.q_CNN import QConv2d
+from timm.models.beit import Attention as BeitAttention
 from timm.models.mobilevit import LinearSelfAttention
 from torch import nn
-from transformers import GPTBigCodeConfig, JanusVisionConfig, RTDetrConfig, SwiftFormerConfig
+from transformers import EdgeTamVideoConfig, GPTBigCodeConfig, JanusVisionConfig, RTDetrConfig, SwiftFormerConfig
 from transformers.loss.loss_rt_detr import RTDetrLoss
 from transformers.models.gpt_bigcode.modeling_gpt_bigcode import GPTBigCodeAttention
 from transformers.models.swiftformer.modeling_swiftformer import (
@@ -83,7 +84,31 @@ def constant_softmax():
     return places
 
 
+def mixed_queries(kind):
+    """The place of the last view, if the result for one query depends on another query."""
+    module = importlib.import_module(f"transformers.models.edgetam_video.{kind}_edgetam_video")
+    layer = module.EdgeTamVideoPerceiverAttention(EdgeTamVideoConfig(perceiver_resampler_num_attention_heads=2))
+    queries, keys = torch.randn(2, 1, 5, layer.hidden_size)
+    places = []
+
+    class Watch(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            if function.__name__ == "view":
+                places.append(traceback.extract_stack()[-2])
+            return function(*args, **(kwargs or {}))
+
+    with Watch():
+        before = layer.eval()(queries, keys, keys)
+    queries[:, 1] += 1
+    return [] if torch.equal(before[:, 0], layer(queries, keys, keys)[:, 0]) else places[-1:]
+
+
+# The checker takes an operation on unknown sizes to succeed, and reports the next one.
+RAISED_AT = {"timm/models/beit.py:257": "timm/models/beit.py:256"}
+
 CASES = [
+    lambda: BeitAttention(8, 2, attn_head_dim=6)(torch.randn(2, 3, 8)),
+    *(partial(mixed_queries, kind) for kind in ("modeling", "modular")),
     patch_dropout,
     cross_attention_of_patches,
     focal_loss,
@@ -104,7 +129,7 @@ def main():
     seen = {}
     for case in CASES:
         try:
-            frames, outcome = case() or [], "gives only ones"
+            frames, outcome = case() or [], "runs, but is wrong"
         except (RuntimeError, ValueError) as error:
             frames, outcome = traceback.extract_tb(error.__traceback__), str(error).strip()
         for frame in frames:
@@ -112,7 +137,7 @@ def main():
     missing = 0
     lists = sorted(Path(__file__).parent.glob("*/confirmed.txt"))
     for place in (place for path in lists for place in path.read_text().split()):
-        outcome = next((text for at, text in seen.items() if at.endswith(f"/{place}")), None)
+        outcome = next((text for at, text in seen.items() if at.endswith(f"/{RAISED_AT.get(place, place)}")), None)
         missing += outcome is None
         print(place, outcome or "NOT REPRODUCED")
     return int(missing > 0)

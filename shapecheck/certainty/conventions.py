@@ -128,5 +128,9 @@ def is_count_of_rounds(option: str) -> bool:
     return _ROUNDS.search(option) is not None
 
 
+def is_batched(argument: str) -> bool:
+    return argument.endswith(("states", "features", "logits", "embeds", "pixel_values"))
+
+
 def is_batch_axis(variable: str) -> bool:
     return variable in ("B", "b", "bsz") or is_batch_size(variable)

@@ -22,6 +22,7 @@ LEAST_STEPS_PER_SCRIPT = 2_000
 # Code that nobody calls. A scenario starts with a share of its steps, and earns the rest.
 STEPS_PER_CLASS = 3_000
 STEPS_PER_LATE_METHOD = 300  # once an earlier one has used up those of its class
+STEPS_PER_RANK = 600  # for a short `forward` that leaves the rank of its input open
 STEPS_FOR_OPTIONS = 800
 STEPS_FOR_VARIATIONS = 4_000  # of one class, with its default numbers and one option changed
 STEPS_FOR_VARIED_RUNS = 28_000  # the same for a script

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from shapecheck.certainty import conventions
-from shapecheck.certainty.assumptions import FREE_BATCH, LARGE_INPUT
+from shapecheck.certainty.assumptions import FREE_BATCH, FREE_LENGTH, LARGE_INPUT, OTHER_OPTION
 from shapecheck.tensors.bounds import is_open_to_caller
-from shapecheck.tensors.scope import assume
+from shapecheck.tensors.scope import assume, scope
 from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, substitute, symbols_in
 
 _LARGE = 2**24 * 3**4 * 5**2 * 7
@@ -14,9 +14,27 @@ _WIDE_GAP = 1000  # more than any padding or kernel makes up for
 
 def is_unlikely(left: Size, right: Size) -> bool:
     """Both are resolved, and not known to differ."""
+    if names := _tied_options(left, right):
+        scope().ties += [names] * (names not in scope().ties)
+        if scope().apart in names:
+            return assume(OTHER_OPTION)
     if _grow_apart(left, right):
         return assume(LARGE_INPUT)
+    if _counts_heads(left, right) or _counts_heads(right, left):
+        return assume(FREE_LENGTH)
     return (_pins_batch(left, right) or _pins_batch(right, left)) and assume(FREE_BATCH)
+
+
+def _tied_options(left: Size, right: Size) -> frozenset[str]:
+    """The options that only one side depends on, if each side has some, and nothing else counts."""
+    sides = symbols_in(left), symbols_in(right)
+    if sides[0] <= sides[1] or sides[1] <= sides[0]:
+        return frozenset()
+    if any(part.source is not Source.PARAMETER for part in sides[0] | sides[1]):
+        return frozenset()
+    names = frozenset(part.name or "" for part in sides[0] ^ sides[1])
+    is_computed = any(not name or f"/{other}" in name for name in names for other in names)
+    return frozenset() if is_computed else names
 
 
 def _grow_apart(left: Size, right: Size) -> bool:
@@ -35,6 +53,19 @@ def _pins_batch(size: Size, other: Size) -> bool:
     return all(
         part.source is Source.PARAMETER and conventions.is_width(part.name or "")
         for part in symbols_in(other)
+    )
+
+
+def _counts_heads(size: Size, other: Size) -> bool:
+    """Whether the batch or the length of a sequence would have to be a number of heads."""
+    axes = scope().axes_of_input
+    own, parts = symbols_in(size) - symbols_in(other), symbols_in(other) - symbols_in(size)
+    if len(axes) != 3 or len(own) != 1 or not all(map(_is_free_axis, own)):
+        return False
+    if own not in map(symbols_in, axes[:2]):
+        return False
+    return all(part.source is Source.PARAMETER for part in parts) and any(
+        "head" in (part.name or "") for part in parts
     )
 
 

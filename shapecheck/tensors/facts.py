@@ -228,7 +228,11 @@ def _learn_multiple(size: Size, divisor: Size) -> None:
     if whole is not None and whole not in symbols_in(divisor) and divisor not in (0, 1):
         named = whole.name is not None and "?" not in str(divisor)
         least = None if whole.least is None else min(whole.least, 1)
-        _bind(whole, divisor * symbol(str(size // divisor) if named else None, whole.source, least))
+        times = symbol(str(size // divisor) if named else None, whole.source, least)
+        is_axis = any(part.source is not Source.PARAMETER for part in symbols_in(divisor))
+        if is_axis and whole.source is Source.PARAMETER:
+            doubt(times)  # an axis that divides a width may well be all of it
+        _bind(whole, divisor * times)
 
 
 def _bind(unknown: Symbol, value: Size) -> None:

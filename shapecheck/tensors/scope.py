@@ -22,6 +22,9 @@ class Scope:
         self.presumed = False  # whether the call in progress is one that nobody wrote
         self.refused: frozenset[Assumption] = frozenset()
         self.assumed: set[Assumption] = set()
+        self.apart: str | None = None  # a caller's size that is set to differ from the others
+        self.ties: list[frozenset[str]] = []  # callers' sizes that some operation needs to agree
+        self.input: Any = None  # the first argument of a `forward` that nobody calls
 
     def assume(self, assumption: Assumption) -> bool:
         """Whether this guess may be made. Ask last, only where it would change the answer."""
@@ -36,6 +39,11 @@ class Scope:
     def bound(self, symbol: Symbol, field: str, value: object) -> None:
         """Learn a symbol's `least`, `whole_axis` or `doubted`."""
         setattr(symbol, field, value)
+
+    @property
+    def axes_of_input(self) -> tuple[Any, ...]:
+        tensor = getattr(self.input, "tensor", self.input)
+        return getattr(tensor, "dims", ()) if getattr(tensor, "rank", None) else ()
 
     def may_autocast(self) -> bool:
         return True

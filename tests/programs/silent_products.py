@@ -44,7 +44,7 @@ class Perceptron(nn.Module):
         self.first, self.second = nn.Linear(width, hidden), nn.Linear(width, width)
 
     def forward(self, x):
-        return self.second(self.first(x))  # warning: SHP905
+        return self.second(self.first(x))  # warning: SHP101
 
 
 def square(x):
@@ -70,7 +70,7 @@ def projected(x, width: int):
 
 # run: m, x = Attention(8, 2), torch.ones(2, 4, 8)
 # run: m(x), m.keys_not_transposed(x), m.values_transposed(x), m.across_channels(x)
-# run: m.declared_square(x), Perceptron(8, 8)(x), square(x[..., :4]), checked_square(x[..., :4])
+# run: m.declared_square(x), square(x[..., :4]), checked_square(x[..., :4])
 # run: two_arguments(x[0], x[0].t()), projected(x[0], 8)
 
 
@@ -90,3 +90,4 @@ def unit_vector(x: torch.Tensor):
 
 
 # run: centered(torch.ones(3, 3, 3)), scaled_columns(torch.ones(3, 3)), unit_vector(torch.ones(3))
+# run: Perceptron(8, 6)(torch.ones(2, 8))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from shapecheck.certainty import assumptions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.flow.conditions import (
     as_value,
@@ -33,6 +34,7 @@ from shapecheck.interpreter.values import (
     Choice,
     DictValue,
     External,
+    FunctionValue,
     Instance,
     Keywords,
     ListValue,
@@ -133,6 +135,8 @@ def _slice(frame: Frame, node: nodes.Slice) -> Value:
 
 
 def _call(frame: Frame, node: nodes.Call) -> Value:
+    if frame.run.presumed and len(node.args) == 2 and (default := _default_function(frame, node)):
+        return default
     callee = HANDLERS[type(node.function)](frame, node.function)
     stops_early = type(callee) is Native and callee.name in _STOP_EARLY and _is_generator(node)
     if stops_early:
@@ -147,6 +151,17 @@ def _call(frame: Frame, node: nodes.Call) -> Value:
         frame.node = node
         losses.explain(frame, result, (callee, *args, *kwargs.values()), node)
     return result
+
+
+def _default_function(frame: Frame, node: nodes.Call) -> Value:
+    """That of `table.get(option, default)`, where an unseen caller sets the option."""
+    key, default = node.args
+    is_lookup = type(node.function) is nodes.Attribute and node.function.name.startswith("get")
+    if not (is_lookup and type(key) is nodes.Attribute and type(default) is nodes.Name):
+        return None
+    option, function = evaluate(frame, key), evaluate(frame, default)
+    is_open = isinstance(option, Unknown) and option.from_caller and type(function) is FunctionValue
+    return function if is_open and frame.run.assume(assumptions.DEFAULT_OPTIONS) else None
 
 
 def _needs_cause(frame: Frame, value: Unknown) -> bool:

@@ -72,7 +72,8 @@ def arguments_for(
 
     def value_of(parameter: nodes.Parameter) -> Value:
         if parameter.name in chosen:
-            return chosen[parameter.name]
+            value = chosen[parameter.name]
+            return symbol(parameter.name, Source.PARAMETER, least=1) if value is None else value
         return _argument(frame, function, parameter, context, names)
 
     for parameter in function.node.parameters[skip:]:
@@ -104,7 +105,7 @@ def _argument(
     is_usual = is_code or (is_setting and context is not Context.GENERAL)
     is_usual |= context is Context.DEFAULTS and default is not MISSING
     is_usual &= not conventions.chooses_device(parameter.name)
-    if is_usual and not _is_always_given(function, parameter) and _leaves_defaults(frame):
+    if is_usual and not _is_always_given(function, parameter, is_code) and _leaves_defaults(frame):
         written = f"{parameter.name}={source_text(parameter.default)}"
         frame.run.exploration.defaults.append(written)
         return default
@@ -140,8 +141,11 @@ def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool
     return "torch" in queries.imported_roots(source) and roots <= TORCH_ALIASES
 
 
-def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> bool:
-    """Whether the file suggests that a constructor's parameter is not left to its default."""
+def _is_always_given(function: FunctionValue, parameter: nodes.Parameter, is_code: bool) -> bool:
+    """Whether the file suggests that a constructor's parameter is not left to its default.
+
+    A choice of layer that is just handed down from a parent suggests nothing.
+    """
     owner = function.scope.owner
     if owner is None or function.node.name != "__init__":
         return False
@@ -151,9 +155,13 @@ def _is_always_given(function: FunctionValue, parameter: nodes.Parameter) -> boo
         return True  # a layer that callers supply where it is needed, as a shortcut is
     place = function.node.parameters.index(parameter)
     found = queries.calls_by_name(source).get(owner.name, [])
-    return bool(found) and all(
-        place <= len(call.args) or any(name == parameter.name for name, _ in call.keywords)
+    given = [
+        call.args[place - 1] if place <= len(call.args) else dict(call.keywords).get(parameter.name)
         for call in found
+    ]
+    return bool(given) and all(
+        each is not None and not (is_code and getattr(each, "name", None) == parameter.name)
+        for each in given
     )
 
 

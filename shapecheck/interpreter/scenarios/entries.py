@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as with_fields
@@ -19,13 +20,14 @@ from shapecheck.certainty.assumptions import (
     HINTS,
     Assumption,
 )
+from shapecheck.findings import codes
 from shapecheck.findings.analysis import Analysis, Failure
 from shapecheck.findings.coverage import Coverage, Omission
 from shapecheck.interpreter import budgets
 from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.scenarios import documented
 from shapecheck.interpreter.scenarios.commands import CommandRuns
-from shapecheck.interpreter.scenarios.queue import Queue, Scenario
+from shapecheck.interpreter.scenarios.queue import Origin, Queue, Scenario
 from shapecheck.interpreter.scenarios.stage import Stage
 from shapecheck.interpreter.scenarios.variations import Variation
 from shapecheck.interpreter.scenarios.varied_runs import VariedRuns, worth_reporting
@@ -39,7 +41,7 @@ from shapecheck.interpreter.values import (
     payload_of,
 )
 from shapecheck.interpreter.values.sources import InternalError, Loader, Options, SourceModule
-from shapecheck.interpreter.verdicts.judge import Terms, Trial, judge
+from shapecheck.interpreter.verdicts.judge import Identity, Terms, Trial, judge
 from shapecheck.readers.command import Command
 from shapecheck.tensors.scope import using
 from shapecheck.tensors.tensor import Tensor
@@ -90,6 +92,10 @@ class _Analysis:
             self._explore(stage)
         recorder = self.recorder
         failures = [f for f in dict.fromkeys(self.failures) if not self._is_disproved(f)]
+        raising = {f.stack for f in failures if f.code != codes.COINCIDENT_SIZES.number}
+        failures = [
+            f for f in failures if f.code != codes.COINCIDENT_SIZES.number or f.stack not in raising
+        ]
         failures += recorder.stale_comments()
         return Analysis(
             failures,
@@ -117,6 +123,7 @@ class _Analysis:
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)
+        known: dict[object, set[Identity]] = defaultdict(set)
         for scenario in queue:
             omitted = partial(Omission, path=stage.run.entry.path, scenario=scenario.label)
             if not scenario.steps:
@@ -124,7 +131,7 @@ class _Analysis:
                 continue
             self.recorder.basis = scenario.basis
             trial = stage.attempt(scenario)
-            queue.charge(scenario, stage.spent, stage.is_cut_short, _raises(trial))
+            queue.charge(scenario, stage.spent, stage.is_cut_short)
             self.used |= trial.assumed
             self.recorder.out_of_budget += stage.is_cut_short
             if stage.is_cut_short:
@@ -132,10 +139,14 @@ class _Analysis:
             if documented.is_overruled(trial):
                 terms = Terms(frozenset(), frozenset({DOCUMENTED_RANK}))
                 trial = with_fields(trial, suspects=self._rerun(stage, scenario, terms))
+            if scenario.variation or scenario.origin is Origin.DEFAULTS:
+                trial = with_fields(trial, suspects=_news(trial.suspects, known[scenario.node]))
             if trial.suspects and scenario.variation:
                 trial = self._varied(stage, scenario, scenario.variation, trial)
             if trial.suspects:
-                self.failures += judge(trial, partial(self._rerun, stage, scenario))
+                found = list(judge(trial, partial(self._rerun, stage, scenario)))
+                known[scenario.node].update((each.code, each.stack) for each in found)
+                self.failures += found
 
     def _varied(
         self, stage: Stage, scenario: Scenario, variation: Variation, trial: Trial
@@ -223,6 +234,6 @@ def _to_host(run: Run, value: Value) -> object:
     return run.current(value) if type(value) is Tensor else value
 
 
-def _raises(trial: Trial) -> bool:
-    """A bug that never raises, and may not even be selected, leaves other options worth trying."""
-    return any(not suspect.failure.code.startswith("SHP9") for suspect in trial.suspects)
+def _news(suspects: Sequence[Suspect], known: set[Identity]) -> list[Suspect]:
+    """Failures that other options add to those that the class is known to have."""
+    return [each for each in suspects if each.identity not in known]

@@ -11,7 +11,7 @@ from shapecheck.interpreter.imports import modules
 from shapecheck.interpreter.language.functions import call_function
 from shapecheck.interpreter.models.layers import is_layer, is_layer_class
 from shapecheck.interpreter.objects import calls, classes, forgetting
-from shapecheck.interpreter.scenarios import distrust, hosting
+from shapecheck.interpreter.scenarios import distrust, hosting, ranks
 from shapecheck.interpreter.scenarios.arguments import Context, arguments_for, differs_when_usual
 from shapecheck.interpreter.scenarios.queue import Origin, Scenario, Settings, is_special_test
 from shapecheck.interpreter.state.budget import OutOfBudgetError
@@ -34,6 +34,7 @@ from shapecheck.tensors.dtypes import ANY_FLOAT, DType, Kind
 from shapecheck.tensors.unknowns import Number, Unknown
 
 LAYER_DEPTH = 1  # a layer with symbolic sizes that lies deeper is checked with its own parent
+MAX_OPERATIONS_FOR_RANKS = 60
 
 _CONTEXTS = {
     Origin.CLASS: Context.USUAL,
@@ -48,6 +49,7 @@ class Caller:
     def __init__(self, run: Run, module: ModuleValue) -> None:
         self.run = run
         self.frame = modules.top_frame(run, module)
+        self._wants_rank = False
         run.exploration.has_begun = True
         distrust.globals_of(run, module)
 
@@ -75,12 +77,20 @@ class Caller:
         return False
 
     def _call(
-        self, function: FunctionValue, context: Context, *receiver: Value, settings: Settings = ()
+        self,
+        function: FunctionValue,
+        context: Context,
+        *receiver: Value,
+        settings: Settings = (),
+        rank: int | None = None,
     ) -> Value:
         args, kwargs = arguments_for(self.frame, function, context, len(receiver), settings)
         if function.node.name != "__init__":
             hosting.place_inputs(function, args, len(receiver), any(map(is_layer, receiver)))
         self.run.exploration.entry_point = function.node
+        self.run.input = args[0] if args and function.node.name == "forward" else None
+        if rank is not None:
+            ranks.give(self.run, function, args, rank)
         return call_function(self.frame, function, [*receiver, *args], kwargs)
 
     def _call_function(self, function: FunctionValue, origin: Origin) -> None:
@@ -126,22 +136,32 @@ class Caller:
             if is_layer:
                 hosting.move_to_callers_device(self.frame, instance)
             is_cut_short = forward is not None and self._overruns(
-                partial(self._call, forward, Context.GENERAL, instance)
+                partial(self._call_forward, instance, forward)
             )
             if not is_layer:
                 run.placing.lose_layers()
-            for node in (
-                methods if scenario.origin is Origin.CLASS and not scenario.variation else ()
-            ):
+            is_plain = scenario.origin is Origin.CLASS and not scenario.variation
+            for node in methods if is_plain else ():
                 if node not in run.exploration.visited and node.name != "__init__":
                     if is_cut_short:
                         run.budget.steps = budgets.STEPS_PER_LATE_METHOD
                     is_cut_short |= self._overruns(partial(self._call_method, instance, node))
             if is_cut_short:
                 raise OutOfBudgetError
+            if forward and self._wants_rank and is_plain and not run.verdicts.failures:
+                ranks.try_each(run, forward, partial(self._call_with_rank, instance, forward))
         finally:
             run.exploration.visited |= visited_before
             run.exploration.layer_depth = None
+
+    def _call_forward(self, instance: Instance, forward: FunctionValue) -> None:
+        self._wants_rank, operations = False, self.run.tensors.operations
+        self._call(forward, Context.GENERAL, instance)
+        is_short = self.run.tensors.operations - operations <= MAX_OPERATIONS_FOR_RANKS
+        self._wants_rank = is_short and ranks.is_open(forward, self.run.input)
+
+    def _call_with_rank(self, instance: Instance, forward: FunctionValue, rank: int) -> bool:
+        return self._overruns(partial(self._call, forward, Context.GENERAL, instance, rank=rank))
 
     def _construct(
         self,

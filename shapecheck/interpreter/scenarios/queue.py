@@ -9,7 +9,13 @@ from enum import Enum, auto
 
 from shapecheck.certainty import conventions
 from shapecheck.interpreter import budgets
-from shapecheck.interpreter.scenarios.variations import Setting, Variation, uses_in, variations_of
+from shapecheck.interpreter.scenarios.variations import (
+    Setting,
+    Variation,
+    own_sizes,
+    uses_in,
+    variations_of,
+)
 from shapecheck.interpreter.state.run import Run
 from shapecheck.interpreter.state.sightings import Basis
 from shapecheck.interpreter.values import ClassValue, FunctionValue, queries
@@ -19,7 +25,7 @@ _SPECIAL_MARKS = frozenset({"expectedFailure", "patch", "skip", "xfail"})
 _PATCHING_FIXTURES = frozenset({"mocker", "monkeypatch"})
 
 
-Settings = tuple[tuple[str, Setting], ...]
+Settings = tuple[tuple[str, Setting | None], ...]
 
 
 class Origin(Enum):
@@ -59,7 +65,9 @@ class Scenario:
     @property
     def label(self) -> str:
         if self.variation is not None:
-            return f"{self.node.name}({self.variation.name}={self.variation.value!r})"
+            value = self.variation.value
+            shown = "<a size of its own>" if value is None else repr(value)
+            return f"{self.node.name}({self.variation.name}={shown})"
         return self.node.name + _LABELS.get(self.origin, "")
 
 
@@ -70,13 +78,16 @@ class Queue:
         self.run = run
         self.scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
         self.spent: Counter[object] = Counter()
-        self.failing: set[nodes.Node] = set()
+        self.ties: dict[nodes.Node, list[frozenset[str]]] = {}
         self.too_large: set[nodes.Node] = set()
 
-    def charge(self, scenario: Scenario, steps: int, is_cut_short: bool, fails: bool) -> None:
-        if fails:
-            self.failing.add(scenario.node)
-        if is_cut_short and scenario.origin is not Origin.OPTIONS:
+    def charge(self, scenario: Scenario, steps: int, is_cut_short: bool) -> None:
+        self.ties.setdefault(scenario.node, self.run.ties)
+        if (
+            is_cut_short
+            and scenario.origin is not Origin.OPTIONS
+            and scenario.family is not scenario.node
+        ):
             self.too_large.add(scenario.node)
         is_costly = is_cut_short and scenario.origin is Origin.BUILDER
         self.spent[scenario.family] += budgets.STEPS_FOR_A_FAMILY if is_costly else steps
@@ -123,16 +134,23 @@ class Queue:
         )
         has_numbers = not is_built and any(type(value) is int for value in defaults.values())
         origin = Origin.DEFAULTS if has_numbers else Origin.CLASS
-        if has_numbers and cls not in self.failing:
+        if has_numbers:
             whole = steps if has_builders else budgets.STEPS_PER_MODEL * self.scale
             if not (has_builders and cls in self.too_large):
                 yield Scenario(origin, cls, whole, cls)
+            if self.spent[cls] >= budgets.STEPS_FOR_VARIATIONS * self.scale // 2:
+                origin, has_numbers = Origin.CLASS, False  # on symbols, its loops are short
         for variation in variations_of(defaults, [uses_in(source, cls)]) if defaults else ():
-            if cls not in self.failing | self.too_large and (
-                has_numbers or type(variation.value) is not int
-            ):
-                is_spent = self.spent[cls] >= budgets.STEPS_FOR_VARIATIONS * self.scale
-                yield Scenario(origin, cls, 0 if is_spent else steps, cls, variation)
+            if cls not in self.too_large and (has_numbers or type(variation.value) is not int):
+                yield self._varied(origin, cls, variation)
+        for variation in own_sizes(cls, uses_in(source, cls), self.ties.get(cls, ())):
+            yield self._varied(Origin.CLASS, cls, variation)
+
+    def _varied(self, origin: Origin, cls: nodes.Class, variation: Variation) -> Scenario:
+        family = cls, variation.value is None
+        is_spent = self.spent[family] >= budgets.STEPS_FOR_VARIATIONS * self.scale
+        steps = 0 if is_spent else budgets.STEPS_PER_CLASS * self.scale
+        return Scenario(origin, cls, steps, family, variation)
 
     def _builders(self, builders: list[nodes.Function]) -> Iterator[Scenario]:
         """Those that build through one callee are a family. Mere other numbers come last."""

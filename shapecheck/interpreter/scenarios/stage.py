@@ -77,7 +77,8 @@ class Stage:
     def attempt(self, scenario: Scenario, scale: int = 1) -> Trial:
         run, budget = self.run, self.run.budget
         run.verdicts.failures, run.verdicts.awaited, run.assumed = [], None, set()
-        run.memory = Memory()
+        run.memory, run.ties, run.input = Memory(), [], None
+        run.apart = next((name for name, value in scenario.settings if value is None), None)
         run.exploration.defaults, run.exploration.loops = [], set()
         granted = scenario.steps * scale
         start = budgets.STEPS_WITHOUT_SHAPES + granted // budgets.SHARE_WITHOUT_SHAPES

@@ -19,7 +19,7 @@ MAX_CHOICES = 6
 @dataclass(frozen=True)
 class Variation:
     name: str
-    value: Setting
+    value: Setting | None  # None for a size that is only known to differ from the others
     partners: tuple[str, ...] = ()  # the sizes that have the same default as this one
 
 
@@ -51,6 +51,24 @@ def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list
     flips.sort(key=lambda variation: -reach[variation.name])
     sizes = {n: v for n, v in defaults.items() if type(v) is int and n in built_with}
     return [*flips[:1], *_batch_sizes(defaults), *_parted(sizes), *flips[1:]]
+
+
+def own_sizes(cls: nodes.Class, uses: Uses, ties: Iterable[frozenset[str]]) -> list[Variation]:
+    """The optional sizes that fall back on others, and those that had to equal another."""
+    methods = (each for each in cls.body if type(each) is nodes.Function)
+    parameters = [p for each in methods if each.name == "__init__" for p in each.parameters]
+    names = [
+        each.name
+        for each in parameters
+        if type(each.default) is nodes.Constant and each.default.value is None
+        if conventions.is_width(each.name) and each.name in uses.built_with
+    ]
+    order = [each.name for each in parameters]
+    for tie in dict.fromkeys(ties):
+        tied = [name for name in order if name in tie]
+        if len(tie) == len(tied) == 2 and not any(map(conventions.is_paired, tie)):
+            names.append(tied[-1])
+    return [Variation(name, None) for name in dict.fromkeys(names)]
 
 
 def _others(value: Setting, compared: list[str]) -> list[Setting]:

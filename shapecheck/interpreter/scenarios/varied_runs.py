@@ -25,6 +25,7 @@ from shapecheck.interpreter.values import Value
 from shapecheck.interpreter.verdicts.failures import REMARK
 from shapecheck.interpreter.verdicts.judge import Terms, Trial, judge
 from shapecheck.tensors.sizes import Source, symbol
+from shapecheck.tensors.tensor import Tensor
 
 NewStage = Callable[[frozenset[Assumption]], Stage]
 
@@ -36,11 +37,21 @@ def worth_reporting(trial: Trial, variation: Variation) -> list[Suspect]:
     tensors meet, as in a residual sum, the sizes are plainly meant to agree.
     """
     kept = [s for s in trial.suspects if s.failure.code != codes.FAILING_CHECK.number]
-    if len(kept) < len(trial.suspects) or not variation.partners:
+    if len(kept) < len(trial.suspects) or not (variation.partners or variation.value is None):
         return kept if len(kept) == len(trial.suspects) else []
-    of_layers = (codes.INNER_SIZE.number, codes.LAYER_FEATURES.number)
+    of_layers: tuple[str, ...] = (codes.INNER_SIZE.number, codes.LAYER_FEATURES.number)
+    if variation.value is None:
+        of_layers += (codes.ELEMENT_COUNT.number,)
+        is_inner = all(s.failure.code in of_layers and not _is_about_input(s) for s in kept)
+        return kept if is_inner else []
     is_layers = all(s.failure.code in of_layers and s.mistake is not None for s in kept)
     return kept if is_layers else []
+
+
+def _is_about_input(suspect: Suspect) -> bool:
+    """Two layers that take the same argument are meant to be equally wide."""
+    parts = suspect.mistake if type(suspect.mistake) is tuple else ()
+    return any(type(part) is Tensor and part.origin is None for part in parts)
 
 
 class VariedRuns:

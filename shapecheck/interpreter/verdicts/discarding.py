@@ -61,6 +61,9 @@ def _is_used_after(
         return False
     text = source_text(variable)
     later = statements[statements.index(statement) + 1 :]
+    repeated = source_text(statement.value.function) if type(statement.value) is nodes.Call else ""
+    if repeated in map(source_text, _variables_in(later)):
+        return False  # a later call may well do what this one was meant to
     return text.startswith("self.") or text in map(source_text, _variables_in(later))
 
 

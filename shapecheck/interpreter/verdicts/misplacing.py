@@ -10,12 +10,16 @@ from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import queries
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.verdicts import failures
+from shapecheck.rules.placement.mixing import PinnedError
 from shapecheck.rules.require import ViolationError
 from shapecheck.syntax import nodes
 
 _ABOUT_PLACES = re.compile(r"cuda|gpu|cpu|device|grad|leaf|(float|long)tensor", re.IGNORECASE)
 _ADAPTS = re.compile(r"\w*(cuda|gpu|device)\w*|dtype|to|type_as|new_\w+|register_buffer", re.I)
 _ABOUT_GPUS = re.compile(r"cuda|gpu", re.IGNORECASE)
+_NEEDS_A_GPU = frozenset(
+    "autocast current_device is_available is_cuda set_device synchronize triton".split()
+)
 _ALWAYS_OPEN = frozenset({"is_cuda", "device"})
 
 
@@ -27,10 +31,37 @@ def report(frame: Frame, violation: ViolationError) -> None:
         entry = next((outer for outer in reversed(users) if outer.function), frame)
         if _prepares(entry) or not any(map(_may_leave_cpu, users)):
             return
+        if type(violation) is PinnedError and not _is_inconsistent(entry):
+            return
         options = _options_of(entry)
         if any(_has_switch(outer, options) for outer in users):
             return
     failures.report(frame, violation)
+
+
+def _is_inconsistent(entry: Frame) -> bool:
+    owner = entry.function and entry.function.scope.owner
+    definition = owner.node if owner else entry.function.node if entry.function else None
+    return definition is not None and _names_and_follows(entry.module.source, definition)
+
+
+@queries.kept
+def _names_and_follows(source: SourceModule, definition: nodes.Function | nodes.Class) -> bool:
+    """Whether it names the GPU in one place, and takes the device of a tensor in another.
+
+    Code that never does the second, or that asks for a GPU or its kernels, is meant for one.
+    """
+    if not _NEEDS_A_GPU.isdisjoint(map(queries.last_name, queries.walk(source.tree.body))):
+        return False
+    parts = list(queries.walk(definition.body))
+    read = [part for part in parts if type(part) is nodes.Attribute]
+    texts = (str(part.value) for part in parts if type(part) is nodes.Constant)
+    names = any(each.name == "cuda" for each in read) or any(t.startswith("cuda") for t in texts)
+    return names and any(each.name == "device" and _is_variable(each.value) for each in read)
+
+
+def _is_variable(node: nodes.Node) -> bool:
+    return type(node) is nodes.Name and node.name not in ("torch", "self")
 
 
 def _prepares(frame: Frame) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from shapecheck.rules.placement.habits import habit_of
+from shapecheck.rules.placement.mixing import PinnedError
 from shapecheck.rules.placement.operands import Operands
 from shapecheck.rules.registry import Rule
 from shapecheck.rules.require import ViolationError
-from shapecheck.tensors.devices import ANY_DEVICE
+from shapecheck.tensors.devices import ANY_DEVICE, CUDA
 from shapecheck.tensors.dtypes import Device, Kind
 from shapecheck.tensors.tensor import Tensor
 
@@ -25,7 +26,9 @@ def place(
     try:
         device = habit.device(call)
     except ViolationError as violation:
-        return _placed(result, ANY_DEVICE, False), violation
+        return _placed(
+            result, CUDA if type(violation) is PinnedError else ANY_DEVICE, False
+        ), violation
     if rule.name == "_shapecheck.unpack" and type(result) is tuple:  # the lengths stay behind
         return (_placed(result[0], device, False), _placed(result[1], ANY_DEVICE, False)), None
     return _placed(result, device, habit.gradient(call)), None

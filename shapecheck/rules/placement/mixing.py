@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from shapecheck.certainty.assumptions import MODULE_ON_GPU, SHAPE_HAS_AXES
+from shapecheck.certainty.assumptions import MODULE_ON_CPU, MODULE_ON_GPU, SHAPE_HAS_AXES
 from shapecheck.findings import codes
 from shapecheck.rules.placement.operands import (
     Operand,
@@ -15,7 +15,7 @@ from shapecheck.rules.placement.operands import (
 )
 from shapecheck.rules.require import ViolationError, refuse
 from shapecheck.rules.silent.origins import shaped_by
-from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CPU, DEFAULT_CPU, is_accelerator
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CPU, CUDA, DEFAULT_CPU, is_accelerator
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.facts import exceeds
 from shapecheck.tensors.scope import assume, scope
@@ -43,6 +43,10 @@ class MisplacedError(ViolationError):
         while origin is not None and origin.source is not None:
             origin = origin.source
         return origin and (self.code, origin.site)
+
+
+class PinnedError(MisplacedError):
+    """A tensor is sent to a GPU by name, and meets one that lies wherever its caller likes."""
 
 
 def together(call: Operands) -> Device:
@@ -80,6 +84,11 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
             if _clash(device, gpu):
                 raise _left_behind(operand, moved)
             return ANY_DEVICE
+    if refuses and gpu is CUDA and CALLERS in devices and scope().presumed:
+        other = operands[devices.index(CALLERS)]
+        if _has_axes(moved) and _has_axes(other) and assume(MODULE_ON_CPU):
+            message = f"{_name(moved)} is always on the GPU, but {_name(other)} may be on the CPU"
+            raise PinnedError(moved, message, "make it with device=x.device, or use .to(x.device)")
     return gpu
 
 

@@ -9,6 +9,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.require import ViolationError, warn
 from shapecheck.rules.silent.origins import shaped_by
 from shapecheck.tensors.facts import equal, resolve
+from shapecheck.tensors.scope import scope
 from shapecheck.tensors.sizes import Size, Source, symbols_in
 from shapecheck.tensors.tensor import Tensor, show_size
 
@@ -51,7 +52,7 @@ def check_reduced(name: str, args: Sequence[Any]) -> None:
     parts = symbols_in(length) | symbols_in(width)
     if any(part.source is Source.OPAQUE or part.doubted for part in parts) or 1 in (length, width):
         return
-    may_be_square = len(whole.known_tail) == 2
+    may_be_square = len(whole.known_tail) == 2 and whole.dims != scope().axes_of_input
     if not may_be_square or _is_length_against_width(length, (length, width)):
         sizes = " against ".join(map(show_size, whole.known_tail[-2:]))
         message = f"{reduced} has lost its last axis, so it meets {whole} with {sizes}"

@@ -1,0 +1,15 @@
+import torch
+from torch import nn
+
+
+class OneStepForEachHead(nn.Module):
+    def __init__(self, heads: int):
+        super().__init__()
+        self.mix = nn.Linear(heads, 1)
+
+    def forward(self, x):
+        _, _, _ = x.shape
+        return self.mix(x.transpose(1, 2))
+
+
+# run: OneStepForEachHead(4)(torch.ones(2, 4, 3))
