@@ -12,6 +12,7 @@ from shapecheck.rules.placement import place
 from shapecheck.rules.registry import Form, Rule
 from shapecheck.rules.require import ViolationError, require
 from shapecheck.rules.signatures import Guesses, MisfitError, signature_of
+from shapecheck.tensors.devices import CALLERS_IF_TENSOR
 from shapecheck.tensors.dtypes import dtypes_clash
 from shapecheck.tensors.facts import note_axis
 from shapecheck.tensors.layout import OPAQUE
@@ -59,7 +60,8 @@ def apply_rules(rules: Sequence[Rule], args: Sequence[Any], kwargs: dict[str, An
 def _as_proven(value: Any, proven: Sequence[Unknown]) -> Any:
     if type(value) in (list, tuple):
         return type(value)(_as_proven(item, proven) for item in value)
-    return tensor_behind(value) if any(value is each for each in proven) else value
+    is_open = any(value is each for each in proven) and value.device is CALLERS_IF_TENSOR
+    return tensor_behind(value) if is_open else value
 
 
 def _choose(

@@ -62,7 +62,8 @@ def _counts_heads(size: Size, other: Size) -> bool:
     own, parts = symbols_in(size) - symbols_in(other), symbols_in(other) - symbols_in(size)
     if len(axes) != 3 or len(own) != 1 or not all(map(_is_free_axis, own)):
         return False
-    if own not in map(symbols_in, axes[:2]):
+    width = substitute(axes[2], scope().known.get)  # once it is tied, the channels come last
+    if own not in map(symbols_in, axes[:2]) or width == axes[2]:
         return False
     return all(part.source is Source.PARAMETER for part in parts) and any(
         "head" in (part.name or "") for part in parts

@@ -87,6 +87,16 @@ class Asserted(nn.Module):
         return self.second(self.first(x))
 
 
+class ChannelsFirst(nn.Module):
+    def __init__(self, width, heads):
+        super().__init__()
+        self.attention = nn.MultiheadAttention(width, heads)
+
+    def forward(self, x):
+        x = x.permute(2, 0, 1)
+        return self.attention(x, x, x)
+
+
 class SameInput(nn.Module):
     def __init__(self, keys, values):
         super().__init__()
@@ -120,6 +130,7 @@ def normed(dim, norm):
 # run: Classifier(4, 3)(torch.ones(2, 8))
 # run: Residual(4)(torch.ones(2, 4))
 # run: Asserted(4, 4)(torch.ones(2, 8))
+# run: ChannelsFirst(4, 2)(torch.ones(2, 4, 5))
 # run: SameInput(4, 4)(torch.ones(2, 4))
 # run: Normed(8, is_normed=True)(torch.ones(2, 8))
 # run: normed(8, nn.LayerNorm)

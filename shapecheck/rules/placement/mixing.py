@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import MODULE_ON_CPU, MODULE_ON_GPU, SHAPE_HAS_AXES
 from shapecheck.findings import codes
 from shapecheck.rules.placement.operands import (
@@ -94,12 +95,14 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
 
 def _has_elements(operand: Operand, takes_scalars: bool) -> bool:
     tensor = operand if isinstance(operand, Tensor) else operand.tensor
+    if isinstance(operand, Unknown) and operand.device is DEFAULT_CPU:
+        return assume(SHAPE_HAS_AXES)  # `type` has sent it there
     if tensor is None:
-        return not takes_scalars or assume(SHAPE_HAS_AXES)  # `type` has sent it to the CPU
+        is_whole = isinstance(operand, Unknown) and conventions.is_tensor(operand.name or "")
+        return not takes_scalars or (is_whole and assume(SHAPE_HAS_AXES))
     may_have_axes = bool(tensor.known_tail) or (tensor.rank is None and not takes_scalars)
     if not may_have_axes and isinstance(lead := (tensor.dims or [None])[0], Lead):
         is_shaped = lead.source is Source.AXIS or shaped_by(tensor) in _MADE_WITH_AXES
-        is_shaped |= tensor.origin is None  # an unknown value, as above
         return is_shaped and assume(SHAPE_HAS_AXES)
     return may_have_axes and 0 not in tensor.dims
 

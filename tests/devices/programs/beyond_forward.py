@@ -37,6 +37,10 @@ class Wrapper(nn.Module):
         x[0] = torch.ones(4)
         x[rows.view(-1)] = torch.ones(4)  # warning: SHP604
 
+    def chosen(self, x):  # never runs
+        best = torch.min(self.encoder(x), dim=1)[1]
+        return [torch.eye(4)[each] for each in best]  # an index without axes is read as a number
+
     def scaled(self, x, scale):
         return x * (scale * torch.arange(4)).to(x.device)
 
