@@ -10,6 +10,7 @@ from shapecheck.interpreter.flow.conditions import settle
 from shapecheck.interpreter.objects import iteration
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import Choice, Derived, ListValue, Value
+from shapecheck.rules.silent.origins import shaped_by
 from shapecheck.tensors.facts import equal
 from shapecheck.tensors.pools import Drawn
 from shapecheck.tensors.sizes import Poly, Source, symbols_in
@@ -52,6 +53,8 @@ def unit_axes(frame: Frame, value: Value) -> list[Value]:
     tensor = frame.run.current(value) if type(value) is Tensor else None
     if tensor is None or not tensor.rank or frame.run.presumed:
         return []
+    if shaped_by(tensor) in ("nonzero", "argwhere"):
+        return []  # one match is as likely as several
     count, *others = tensor.shape
     if 1 not in others or equal(count, 1) is not None or Poly in map(type, others):
         return []
