@@ -136,7 +136,7 @@ class Renewal:
         own: dict[Any, Any] = {}
         Renewal(self.run, self.epoch, birth, self.kept, own).of(sample)
         element = self.of(sample)
-        varying = [self.sizes[size] for size in own if size.birth > birth]
+        varying = [self.sizes[size] for size in own if size.birth > birth and size in self.sizes]
         kept = self.kept
 
         def fresh() -> Value:
