@@ -35,7 +35,7 @@ def _as_number(item: object) -> object:
 @rule("_shapecheck.collate")
 def collate(items: Sequence[object], count: Size) -> object:
     """A batch of `count` tensors, arrays or numbers, of which `items` are some."""
-    items = [_as_number(item) for item in items]
+    items = [_as_number(item.element() if isinstance(item, Many) else item) for item in items]
     if not items or not all(isinstance(item, Tensor | Scalar) for item in items):
         raise UndecidedError
     first, *others = arrays = [converted(item) for item in items]

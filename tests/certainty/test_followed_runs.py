@@ -122,6 +122,39 @@ class Halved(gym.ObservationWrapper):
 state, reward, done, _ = Halved(gym.make("CartPole-v0").env).step(0)
 fit(torch.FloatTensor(state))
 """,
+    "own collation": """
+def collate(batch):
+    return torch.stack(next(zip(*batch)))
+for x in DataLoader(TensorDataset(torch.ones(999, 4)), 256, collate_fn=collate):
+    fit(x)
+""",
+    "wrapped collation": """
+collate = lambda batch: torch.utils.data.default_collate(batch)
+for (x,) in DataLoader(TensorDataset(torch.ones(999, 4)), 256, collate_fn=collate):
+    fit(x)
+""",
+    "rows": """
+rows = [[np.ones(4), label] for label in range(50)]
+fit(torch.tensor([rows[i][0] for i in np.random.choice(50, 8)]).float())
+fit(torch.tensor([row[0] for row in random.sample(rows, 8)]).float())
+""",
+    "indices by label": """
+x, y = torch.ones(99, 4), np.random.randint(0, 5, 99)
+places = {label: np.where(y == label)[0] for label in set(y)}
+fit(x[np.random.choice(places[y[0]])])
+""",
+    "mixed patch": """
+x, middle = torch.ones(8, 4), np.random.randint(4)
+start, stop = (np.clip(middle + side * int(random.random() * 4) // 2, 0, 4) for side in (-1, 1))
+x[:, start:stop] = x[torch.randperm(8), start:stop]
+(net(x).sum() * (stop - start)).backward()
+""",
+    "stacked steps": EPISODE.format(
+        ending="", after="fit(torch.stack([each[0] for each in states]).squeeze())"
+    ),
+    "scaled rewards": EPISODE.format(
+        ending="", after="(net(states[0]) * (rewards - np.mean(rewards))[step]).sum().backward()"
+    ),
     "end of episode": EPISODE.format(ending="fit(states[-1])", after=""),
     "squeezed steps": EPISODE.format(ending="", after="fit(torch.stack(states).squeeze())"),
     "zipped steps": EPISODE.format(

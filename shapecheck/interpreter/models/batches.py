@@ -9,6 +9,7 @@ from shapecheck.interpreter.flow.conditions import across, settle
 from shapecheck.interpreter.flow.joins import Joiner, any_of
 from shapecheck.interpreter.models.layers import is_layer
 from shapecheck.interpreter.objects import calls
+from shapecheck.interpreter.objects.rows import any_row
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -18,12 +19,10 @@ from shapecheck.interpreter.values import (
     Instance,
     ListValue,
     Value,
-    has_runs,
     payload_of,
 )
 from shapecheck.interpreter.values.table import native
 from shapecheck.rules.placement.operands import device_of
-from shapecheck.tensors.pools import Pool, draw, span_of
 from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Unknown
 
@@ -113,29 +112,4 @@ def _known_columns(frame: Frame, row: Value) -> Value:
 @native("_shapecheck.some_row")
 def _some_row(frame: Frame, rows: Value) -> Value:
     """A copy of any one item of a list, with what all of them share."""
-    items = rows.items if type(rows) is ListValue else ()
-    return _shared(frame, [i.element() if isinstance(i, Many) else i for i in items], 0)
-
-
-def _shared(frame: Frame, values: list[Value], depth: int) -> Value:
-    run = frame.run
-    values = list({id(value): settle(run, value) for value in values}.values())
-    run.budget.spend(len(values) >> 4)
-    if not values or depth > MAX_NESTING:
-        return Unknown()
-    first = values[0]
-    if all(type(v) is DictValue and v.cells.keys() == first.cells.keys() for v in values):
-        columns = {key: [value.cells[key] for value in values] for key in first.cells}
-        return run.heap.new_dict({k: _shared(frame, v, depth + 1) for k, v in columns.items()})
-    if all(type(value) is ListValue for value in values):
-        parts = [i.element() if isinstance(i, Many) else i for v in values for i in v.items]
-        item = _shared(frame, parts, depth + 1)
-        is_even = all(len(v.items) == len(first.items) and not has_runs(v.items) for v in values)
-        return run.heap.new_list((item,) * len(first.items) if is_even else (Many(lambda: item),))
-    if all(type(v) is tuple and len(v) == len(first) and not has_runs(v) for v in values):
-        return tuple(_shared(frame, list(part), depth + 1) for part in zip(*values, strict=True))
-    if depth and all(type(value) is int for value in values) and min(values) < max(values):
-        return draw(Pool((span_of(values),)))
-    if any(isinstance(value, ListValue | DictValue) for value in values):
-        return Unknown()
-    return any_of(run, values)()
+    return any_row(frame, rows.items if type(rows) is ListValue else (), is_fair=True)

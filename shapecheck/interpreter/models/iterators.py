@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterable
 
-from shapecheck.interpreter.flow.joins import any_of
+from shapecheck.interpreter.flow.joins import MAX_CHOICE_DEPTH, any_of
 from shapecheck.interpreter.flow.widening import Widener
 from shapecheck.interpreter.language import comprehensions
 from shapecheck.interpreter.models.sequences import iterator, operation
-from shapecheck.interpreter.objects import arithmetic, calls, iteration, subscripts
+from shapecheck.interpreter.objects import arithmetic, calls, iteration, rows, subscripts
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.state.heap import bounded
 from shapecheck.interpreter.values import MAX_ITEMS, Items, Value, has_runs, size_of
@@ -67,8 +67,8 @@ def _starmap(frame: Frame, function: Value, iterable: Value) -> Value:
     def apply(row: Value) -> list[Value]:
         return [calls.call(frame, function, list(iteration.items_of(frame, row)), {})]
 
-    rows = iteration.consume(frame, iterable)
-    return iterator(frame, tuple(comprehensions.gather(frame, rows, apply)))
+    items = iteration.consume(frame, iterable)
+    return iterator(frame, tuple(comprehensions.gather(frame, items, apply)))
 
 
 @native("itertools.accumulate")
@@ -127,7 +127,15 @@ def _on_host(frame: Frame, function: Callable[..., Iterable[Value]], *iterables:
 
 @native("random.choice")
 def _choice(frame: Frame, seq: Value) -> Value:
-    return any_of(frame.run, iteration.items_of(frame, seq))()
+    return _any_item(frame, seq)()
+
+
+def _any_item(frame: Frame, population: Value) -> Callable[[], Value]:
+    items = iteration.items_of(frame, population)
+    if len(items) > MAX_CHOICE_DEPTH + 1 and rows.are_rows(items):
+        row = rows.any_row(frame, items)
+        return lambda: rows.any_row(frame, (row,))
+    return any_of(frame.run, items)
 
 
 @native("random.choices")
@@ -139,7 +147,7 @@ def _choices(
 
 @native("random.sample")
 def _sample(frame: Frame, population: Value, k: Value) -> Value:
-    element, count = any_of(frame.run, iteration.items_of(frame, population)), size_of(k)
+    element, count = _any_item(frame, population), size_of(k)
     if type(count) is not int or count > MAX_ITEMS:
         return frame.run.heap.new_list((Many(element),))
     frame.run.budget.spend(max(count, 0))

@@ -157,13 +157,15 @@ def _extremum(name: str, host: Callable[..., Value]) -> None:
             item = any_of(frame.run, items)()
             if type(item) is Poly:  # as the longest text of a batch
                 return opaque(least=0 if at_most(0, item) else None)
+            if type(item) is Tensor or key is not None:
+                return item
             return Number() if is_number(item) else Unknown()
         keys = [
             _known(item if key is None else calls.call(frame, key, [item], {})) for item in items
         ]
         if is_constant(tuple(keys)):
             return _on_host(frame, lambda: items[host(range(len(items)), key=keys.__getitem__)])
-        if key is not None:
+        if key is not None or all(type(item) is Tensor for item in items):
             return any_of(frame.run, items)()
         return reduce(lambda left, right: pick(frame, left, right), items)
 

@@ -40,7 +40,7 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.interpreter.values.table import CLASSES, constructor, method, native
 from shapecheck.interpreter.verdicts import exceptions
-from shapecheck.interpreter.verdicts.losses import loss_here
+from shapecheck.interpreter.verdicts.losses import first_among, loss_here
 from shapecheck.tensors.facts import at_most, resolve
 from shapecheck.tensors.sizes import Poly, counter, opaque
 from shapecheck.tensors.tensor import Tensor, TorchSize
@@ -154,7 +154,7 @@ def _enumerate(frame: Frame, iterable: Value, start: Value = 0) -> Value:
 @native("zip", takes_runs=True)
 def _zip(frame: Frame, *iterables: Value, strict: Value = False) -> Value:
     if has_runs(iterables):
-        return Unknown()
+        return _transposed(frame, iterables)
     columns = [iteration.consume(frame, iterable) for iterable in iterables]
     known = [
         next((place for place, item in enumerate(column) if isinstance(item, Many)), len(column))
@@ -168,6 +168,35 @@ def _zip(frame: Frame, *iterables: Value, strict: Value = False) -> Value:
         is_plain = all(_is_uniform(frame, rest) for rest in rests)
         rows += (Many(lambda: tuple(element() for element in elements), not is_plain),)
     return iterator(frame, rows)
+
+
+def _transposed(frame: Frame, rows: Items) -> Value:
+    """As `zip(*rows)`, for any number of rows of one length. With no rows nothing could use it."""
+    samples = [payload_of(row.element() if isinstance(row, Many) else row) for row in rows]
+    if not all(isinstance(sample, SEQUENCES) for sample in samples):
+        return Unknown(loss=first_among(samples))
+    fields = [iteration.items_of(frame, sample) for sample in samples]
+    if len(set(map(len, fields))) > 1 or any(map(has_runs, fields)):
+        return Unknown()
+    frame.run.budget.spend(len(rows) * len(fields[0]) >> 2)
+
+    def cell(row: Value, own: Items, place: int) -> Value:
+        if not isinstance(row, Many):
+            return own[place]
+        return Many(lambda: _field(row.element(), place), row.conditional)
+
+    columns = (
+        tuple(cell(row, own, place) for row, own in zip(rows, fields, strict=True))
+        for place in range(len(fields[0]))
+    )
+    return iterator(frame, tuple(columns))
+
+
+def _field(row: Value, place: int) -> Value:
+    row = payload_of(row)
+    items = row.items if type(row) is ListValue else row
+    is_plain = type(items) is tuple and place < len(items) and not has_runs(items)
+    return items[place] if is_plain else Unknown()
 
 
 def _is_uniform(frame: Frame, items: Items) -> bool:

@@ -56,7 +56,8 @@ def unit_axes(frame: Frame, value: Value) -> list[Value]:
     if shaped_by(tensor) in ("nonzero", "argwhere"):
         return []  # one match is as likely as several
     count, *others = tensor.shape
-    if 1 not in others or equal(count, 1) is not None or Poly in map(type, others):
+    is_stacked = tensor.origin is not None and tensor.origin.operator == "torch.stack"
+    if not (is_stacked or 1 in others) or equal(count, 1) is not None or Poly in map(type, others):
         return []
     if any(part.source is not Source.OPAQUE or part.loss for part in symbols_in(count)):
         return []

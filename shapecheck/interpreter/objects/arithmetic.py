@@ -32,6 +32,7 @@ from shapecheck.interpreter.values import (
     is_integer,
 )
 from shapecheck.interpreter.verdicts import exceptions
+from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.dtypes import ANY_DTYPE, Kind
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import OPAQUE
@@ -98,6 +99,8 @@ def _binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
         if type(right) is Tensor and right.is_numpy and _takes_array(frame, symbol, left):
             right = Tensor(run.current(right).dims, ANY_DTYPE, OPAQUE)
         return tensor_calls.special(frame, f"__{method}__", left, right)
+    if type(left) is ListValue and type(right) is NumpyScalar and symbol in ("-", "/"):
+        return tensor_calls.by_name(frame, f"ndarray.__{method}__", left, right)
     if isinstance(left, int | Poly) and isinstance(right, int | Poly):
         return _sizes(frame, symbol, left, right)
     if symbol == "@" or any(isinstance(side, Unknown) and side.tensor for side in (left, right)):

@@ -30,11 +30,14 @@ from shapecheck.interpreter.values import (
     Role,
     Value,
     has_runs,
+    is_number,
     payload_of,
 )
-from shapecheck.tensors.dtypes import Device, DType, Kind
+from shapecheck.tensors.dtypes import INT64, Device, DType, Kind
 from shapecheck.tensors.facts import resolve
-from shapecheck.tensors.sizes import Poly
+from shapecheck.tensors.layout import OPAQUE
+from shapecheck.tensors.sizes import Poly, opaque
+from shapecheck.tensors.tensor import Tensor
 from shapecheck.tensors.unknowns import Many, Number, Unknown
 
 
@@ -72,6 +75,8 @@ def lookup(frame: Frame, owner: DictValue, key: Value, default: Value) -> Value:
             return any_of(run, options)()
         if options and all(map(_is_integer, options)):
             return Number(Kind.INTEGER)
+        if options and _are_indices(*options):
+            return _some_indices()
         return forgetting.forget_containers(run, cells.values())
     if OPEN in cells:
         frame.run.evaluator.load_entry(frame, owner, plain)
@@ -93,6 +98,8 @@ def _is_integer(value: Value) -> bool:
 
 
 def _among_unlisted(unlisted: Value, default: Value) -> Value:
+    if _are_indices(unlisted) and default is MISSING:
+        return _some_indices()
     return Number(Kind.INTEGER) if _is_integer(unlisted) and _is_integer(default) else Unknown()
 
 
@@ -117,7 +124,11 @@ def store(frame: Frame, owner: DictValue, key: Value, value: Value) -> None:
         return
     run.budget.spend(len(cells) >> 2)
     is_ids = value is not MISSING and all(map(_is_integer, (value, *cells.values())))
-    vague = partial(Number, Kind.INTEGER) if is_ids else Unknown
+    vague: Callable[[], Value] = partial(Number, Kind.INTEGER) if is_ids else Unknown
+    if _are_indices(value, *cells.values()):
+        vague = _some_indices
+    if owner.is_set and value is not MISSING and _has_only_numbers(cells, key):
+        vague = Number
     for other, old in list(cells.items()):
         blurred = (
             Joiner(run).cell(Role.CONTENTS, other, old, value) if value is MISSING else vague()
@@ -126,19 +137,42 @@ def store(frame: Frame, owner: DictValue, key: Value, value: Value) -> None:
     run.heap.write(cells, OPEN, vague())
 
 
+def _has_only_numbers(cells: dict[Any, Value], new: Value) -> bool:
+    """Of a set, whose open cell is then a number."""
+    new = new.element() if isinstance(new, Many) else new
+    return is_number(new) and all(is_number(cells[k] if k == OPEN else k) for k in cells)
+
+
+def _are_indices(*values: Value) -> bool:
+    """As the places of each class in a data set."""
+    return all(
+        type(value) is Tensor and value.is_numpy and value.rank == 1 and value.dtype is INT64
+        for value in values
+    )
+
+
+def _some_indices() -> Tensor:
+    return Tensor((opaque(least=0),), INT64, OPAQUE, is_numpy=True)
+
+
 def entries(frame: Frame, owner: DictValue, make: Callable[[Value, Value], Value]) -> Items:
     items = []
     frame.run.budget.spend(len(owner.cells) >> 2)
     for key, value in owner.cells.items():
         value = settle(frame.run, value)
         if key == OPEN:
-            items.append(Many(lambda: make(Unknown(), Unknown())))
+            kind = Number if owner.is_set and type(value) is Number else Unknown
+            items.append(Many(partial(_unlisted, make, kind)))
         elif is_present(value):
             items.append(make(key, value))
         elif value is not MISSING:
             item = make(key, without_absence(value))
             items.append(Many(any_of(frame.run, [item]), conditional=True))
     return tuple(items)
+
+
+def _unlisted(make: Callable[[Value, Value], Value], key: Callable[[], Value]) -> Value:
+    return make(key(), Unknown())
 
 
 def contents_of(frame: Frame, value: Value) -> dict[Any, Value]:

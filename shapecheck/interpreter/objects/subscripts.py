@@ -11,6 +11,7 @@ from shapecheck.interpreter.objects import (
     forgetting,
     iteration,
     mappings,
+    rows,
     tensor_calls,
     unproven,
 )
@@ -95,6 +96,8 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
         return _sliced(frame, items, index)
     if not isinstance(index, int):
         if not is_number(index) or len(items) > MAX_CHOICE_DEPTH or has_runs(items):
+            if is_number(index) and rows.are_rows(items) and rows.is_only_read(frame):
+                return rows.any_row(frame, items)
             forgetting.forget_containers(frame.run, items)
         if not is_number(index):
             return Unknown()
@@ -103,6 +106,8 @@ def of_items(frame: Frame, items: Items, index: Value) -> Value:
     if has_runs(reached):
         if _are_samples(items):
             return any_of(frame.run, items)()
+        if rows.are_rows(items) and rows.is_only_read(frame):
+            return rows.any_row(frame, items)
         return forgetting.forget_containers(frame.run, items)
     if not -len(items) <= index < len(items):
         return exceptions.python_error(frame, "IndexError")
@@ -150,7 +155,7 @@ def _set_in_list(frame: Frame, owner: ListValue, index: Value, value: Value) -> 
 
 def _is_sample(value: Value) -> bool:
     """Whether it is what a buffer of samples holds, which joins lose little of."""
-    return type(value) in (tuple, Tensor) or is_record(value)
+    return type(value) in (tuple, Tensor) or is_record(value) or is_number(value)
 
 
 def _are_samples(items: Items) -> bool:

@@ -101,7 +101,10 @@ def _with_flag_files(words: Any) -> Any:
     is_path = False
     for word in _shapecheck.command_words(words):
         if not _shapecheck.is_known(word):
-            return _shapecheck.unknown()
+            if is_path:
+                return _shapecheck.unknown_like(word)
+            expanded.append(word)
+            continue
         if is_path or word.startswith("--flagfile="):
             text = Path(word.removeprefix("--flagfile=")).read_text()
             lines = [line.strip() for line in text.splitlines()]

@@ -153,7 +153,7 @@ def clip_method(a: object, min: object = None, max: object = None) -> object:
 @numpy_rule("np.clip")
 def clip(a: object, a_min: object = None, a_max: object = None) -> object:
     bounds = [bound for bound in (a_min, a_max) if bound is not None]
-    return unwrapped(elementwise([as_array(a), *bounds], _same))
+    return unwrapped(elementwise([as_array(_plain_number(a)), *bounds], _same))
 
 
 @numpy_rule("round np.around")
