@@ -7,10 +7,12 @@ STEPS_FOR_PACKAGE = 800  # an __init__.py is no script, but may do much to load 
 STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to define things
 
 # The commands of one script. Each has the steps of a top level, and these say how many are run.
-LEAST_COMMANDS = 12
 STEPS_FOR_FAILING_COMMANDS = 600_000  # a run is far dearer once a failure has lost its shapes
 STEPS_FOR_COMMANDS = 1_000_000
-STEPS_FOR_FRUITLESS_COMMANDS = 300_000  # that end unchecked, and reach no further operation
+STEPS_FOR_FRUITLESS_COMMANDS = 120_000  # that are not checked as far as a loss
+STEPS_PER_LISTED_COMMAND = 300  # on top of those, since a long list may hide more
+STEPS_PER_NEW_OPERATION = 300  # which such a run is forgiven
+NAMED_COMMANDS_SCALE = 10  # for those that the user has asked about
 STEPS_FOR_COMMANDS_IN_HASTE = 15_000
 STEPS_PER_COMMAND = 2_000  # for what costs time and no steps
 
@@ -40,6 +42,7 @@ STEPS_PER_SUMMARIZED_PART = 200
 STEPS_FOR_A_SUMMARY = 3_000_000
 
 RERUN_SCALE = 3  # for the judge's reruns, which go without the guesses that save steps
+STEPS_TO_SPARE_IN_A_RERUN = 20_000  # which ends soon after the place of its failure
 THOROUGH_SCALE = 20
 
 # Tensor operations cost steps, and earn some.

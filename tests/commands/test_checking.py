@@ -158,7 +158,6 @@ def no_workers(monkeypatch):
 
 def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch, no_workers):
     monkeypatch.setattr(budgets, "STEPS_FOR_COMMANDS", 0)
-    monkeypatch.setattr(budgets, "LEAST_COMMANDS", 1)
     lines = [f"python train.py --width {n} --inputs {n}" for n in range(16, 40, 2)]
     write(project, {"all.sh": "\n".join([*lines, "python train.py --width 31 --inputs 32"])})
     assert [finding.code for finding in check("all.sh").findings] == ["SHP101"]
@@ -166,6 +165,7 @@ def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch, no_wor
 
 def test_commands_that_reach_nothing_new_are_left_out(project, monkeypatch, no_workers):
     monkeypatch.setattr(budgets, "STEPS_FOR_FRUITLESS_COMMANDS", 1)
+    monkeypatch.setattr(budgets, "STEPS_PER_LISTED_COMMAND", 0)
     script = (
         "import sys, torch, elsewhere\n"
         "layer = torch.nn.Linear(int(sys.argv[1]), 2)\n"

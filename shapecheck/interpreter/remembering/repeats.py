@@ -43,6 +43,7 @@ class _Earlier:
     result: Value
     writes: list[Write]
     counts: tuple[int, ...]
+    was_muted: bool = False  # then its losses did not count as checked
 
 
 @contextmanager
@@ -82,10 +83,11 @@ def call(
         arguments = given.of(len(args), *args, *kwargs.items())
     except UnfitError:
         return once()
-    key = function.node, id(function.scope), frame.site, would_be_muted(frame), arguments
+    key = function.node, id(function.scope), frame.site, arguments
     key += calls.circumstances(frame, function)
+    is_muted = would_be_muted(frame)
     for earlier in run.memory.earlier.get(key, ()):
-        if (sizes := _match(frame, earlier, given)) is not None:
+        if earlier.was_muted <= is_muted and (sizes := _match(frame, earlier, given)) is not None:
             return _again(frame, earlier, sizes)
 
     made, birth, left = Recording(), next_birth(), run.budget.left
@@ -101,6 +103,7 @@ def call(
             gains = tuple(now - then for now, then in zip(_counts(run), counts, strict=True))
             given.named.append(function)
             earlier = _kept(frame, given, made, birth, result, firsts, gains)
+            earlier.was_muted = is_muted
             run.memory.earlier[key] = [earlier, *run.memory.earlier.get(key, ())][:MAX_VARIANTS]
     return result
 

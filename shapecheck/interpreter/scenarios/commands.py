@@ -27,7 +27,6 @@ class CommandRuns:
         self.loader = loader
         self.options = options
         self.records: list[RunRecord] = []
-        self._runs = 0
         self._steps = 0
         self._failing_steps = 0
         self._reached = 0
@@ -65,21 +64,22 @@ class CommandRuns:
             return True
         if self.options.is_hasty:
             return self._steps < budgets.STEPS_FOR_COMMANDS_IN_HASTE
-        if self._failing_steps >= budgets.STEPS_FOR_FAILING_COMMANDS:
-            return False
-        if self._fruitless_steps >= budgets.STEPS_FOR_FRUITLESS_COMMANDS:
-            return False
-        return self._runs < budgets.LEAST_COMMANDS or self._steps < budgets.STEPS_FOR_COMMANDS
+        scale = budgets.NAMED_COMMANDS_SCALE if self.options.only_commands else 1
+        listed = budgets.STEPS_PER_LISTED_COMMAND * len(self.options.commands)
+        return (
+            self._failing_steps < budgets.STEPS_FOR_FAILING_COMMANDS
+            and self._fruitless_steps < budgets.STEPS_FOR_FRUITLESS_COMMANDS * scale + listed
+            and self._steps < budgets.STEPS_FOR_COMMANDS * scale
+        )
 
     def _note_yield(self, stage: Stage, record: RunRecord) -> None:
         reached = len(stage.run.recorder.succeeded)
-        is_stale = self._runs > 1 and reached == self._reached
-        if is_stale and record.loss == "unchecked" and not stage.run.verdicts.failures:
-            self._fruitless_steps += stage.spent
+        if record.loss != "checked" and not stage.run.verdicts.failures:
+            forgiven = budgets.STEPS_PER_NEW_OPERATION * (reached - self._reached)
+            self._fruitless_steps += max(stage.spent - forgiven, 0)
         self._reached = reached
 
     def _charged(self, stage: Stage) -> Stage:
-        self._runs += 1
         if any(not suspect.untrusted for suspect in stage.run.verdicts.failures):
             self._failing_steps += stage.spent
         self._steps += stage.spent + budgets.STEPS_PER_COMMAND

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as with_fields
 from functools import partial
@@ -108,7 +108,12 @@ class _Analysis:
     def _run_top_level(self, command: Command | None) -> Stage:
         def rerun(terms: Terms) -> Sequence[Suspect]:
             again = self.new_stage(command, self.refused | terms.refused)
-            return again.run_top_level(terms.withheld, terms.awaited).suspects
+            left = min(
+                s.steps_left for s in _earliest(trial.suspects) if s.identity in terms.awaited
+            )
+            scale = 1.25 if terms.withheld else budgets.RERUN_SCALE
+            steps = int(scale * (stage.steps - left)) + budgets.STEPS_TO_SPARE_IN_A_RERUN
+            return again.run_top_level(terms.withheld, terms.awaited, steps).suspects
 
         stage = self.new_stage(command, self.refused, self.recorder)
         trial = stage.run_top_level()
@@ -116,10 +121,14 @@ class _Analysis:
             return stage  # its members are run in its place
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
-        errors = {(each.code, each.stack) for each in self.failures if each.severity == "error"}
-        trial = with_fields(trial, suspects=[s for s in trial.suspects if s.identity not in errors])
+        trial = with_fields(trial, suspects=[*filter(self._may_be_news, trial.suspects)])
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
+
+    def _may_be_news(self, suspect: Suspect) -> bool:
+        """Another command has to be judged only if it can turn a warning into an error."""
+        known = {f.severity for f in self.failures if (f.code, f.stack) == suspect.identity}
+        return not known or not ("error" in known or suspect.may_run or suspect.assumed)
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)
@@ -184,6 +193,12 @@ class _Analysis:
         """Whether a view that fails on an assumed layout is seen to work on a known one."""
         is_assumed = any(CONTIGUOUS_ARGUMENT.text in detail for detail in failure.details)
         return is_assumed and failure.stack[-1] in self.recorder.passed_with_known_layout
+
+
+def _earliest(suspects: Sequence[Suspect]) -> Iterable[Suspect]:
+    """Of each failure, the first time that it is met as surely as ever."""
+    ranked = sorted(suspects, key=lambda s: (s.untrusted, s.assumed, -s.steps_left), reverse=True)
+    return {suspect.identity: suspect for suspect in ranked}.values()
 
 
 def _quoting(command: Command | None, failure: Failure) -> Failure:

@@ -60,17 +60,23 @@ class Stage:
         run.refused = refused
         run.recorder = recorder or run.recorder
         self.module: ModuleValue = modules.module_for(run, entry)
+        self.steps = budgets.STEPS_FOR_TOP_LEVEL * (
+            budgets.THOROUGH_SCALE if options.thorough else 1
+        )
         self.spent = 0  # by the last scenario
         self.is_cut_short = False
         self._caller: Caller | None = None
 
     def run_top_level(
-        self, withheld: frozenset[Given] = frozenset(), awaited: frozenset[Identity] = frozenset()
+        self,
+        withheld: frozenset[Given] = frozenset(),
+        awaited: frozenset[Identity] = frozenset(),
+        most_steps: int | None = None,
     ) -> Trial:
         run = self.run
         run.givens.withheld, run.verdicts.awaited = withheld, set(awaited)
         with using(run), suppress(RepeatedError):
-            self._run_statements()
+            self._run_statements(min(self.steps, most_steps or self.steps))
         run.lasting |= run.assumed
         return Trial(run.verdicts.failures, frozenset(run.assumed), list(run.givens.read))
 
@@ -97,7 +103,7 @@ class Stage:
         call = f"{scenario.node.name}({', '.join(dict.fromkeys(run.exploration.defaults))})"
         return Trial(run.verdicts.failures, frozenset(run.assumed | run.lasting), call=call)
 
-    def _run_statements(self) -> None:
+    def _run_statements(self, steps: int) -> None:
         run, module, budget = self.run, self.module, self.run.budget
         progress = run.progress
         module.is_lazy = False
@@ -108,8 +114,8 @@ class Stage:
         scale = budgets.THOROUGH_SCALE if run.options.thorough else 1
         budget.steps = budgets.STEPS_FOR_PACKAGE
         if run.command or not run.entry.is_package:
-            budget.steps = budgets.STEPS_BEFORE_TENSORS * scale
-            budget.reserve = budgets.STEPS_FOR_TOP_LEVEL * scale - budget.steps
+            budget.steps = min(budgets.STEPS_BEFORE_TENSORS * scale, steps)
+            budget.reserve = steps - budget.steps
         granted = budget.steps + budget.reserve + budget.for_imports
         for statement in (*run.entry.tree.body, *filter(None, [function])):
             budget.steps = max(budget.steps, budgets.STEPS_AFTER_OVERRUN)

@@ -102,6 +102,7 @@ class Suspect(NamedTuple):
     assumed: int = 0  # how many of those conditions are only taken to hold sometimes
     untrusted: int = 0  # and how many may rule these very values out
     mistake: object = None  # the same for failures that one change would mend
+    steps_left: int = 0  # when it was met
 
     @property
     def identity(self) -> tuple[str, tuple[Site, ...]]:

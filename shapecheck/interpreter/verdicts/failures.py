@@ -92,7 +92,9 @@ def report(
         mistake = violation.mistake
     elif isinstance(violation, DiscardedError):
         mistake = violation.effect
-    verdicts.failures.append(Suspect(failure, len(guards), may_run, assumed, untrusted, mistake))
+    verdicts.failures.append(
+        Suspect(failure, len(guards), may_run, assumed, untrusted, mistake, run.budget.left)
+    )
     if verdicts.awaited and not guards:
         verdicts.awaited.discard((failure.code, stack))
         if not verdicts.awaited:

@@ -82,11 +82,12 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
             return _is_as_sure(repeated(frozenset(), withheld), suspect)
 
         failure, is_error = suspect.failure, not (needs or suspect.may_run)
+        givens = () if suspect.may_run else trial.givens  # no value decides a silent bug
         yield replace(
             failure,
             severity="error" if is_error else "warning",
             details=(*failure.details, *(_named(each, trial) for each in needs)),
-            givens=tuple(_deciding(trial.givens, failure, survives)),
+            givens=tuple(_deciding(givens, failure, survives)),
             presumed=failure.presumed and not is_error and OF_OPTIONS.isdisjoint(needs),
         )
 
