@@ -25,6 +25,7 @@ _BATCH_SIZE = re.compile(r"(train_|mini_?)?batch_?(size)?|bs", re.IGNORECASE)
 _PAIRED = re.compile(
     r"(^|_)(in|out|input|output|src|tgt|height|img|image|[hwxy])(_|$)|^(in|out)planes"
 )
+_WINDOW = re.compile(r"stride|kernel|pad|dilation|groups|patch|im(g|age)_?size|resolution")
 _ROUNDS = re.compile(r"layer|depth|block|stage|epoch|step|iter|interval|worker|seed|gpu", re.I)
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
 _FILLS_WEIGHTS = re.compile(
@@ -122,6 +123,10 @@ def is_batch_size(option: str) -> bool:
 def is_paired(option: str) -> bool:
     """Whether a size is named as one of a pair, such as inputs and outputs, or an image's sides."""
     return _PAIRED.search(option) is not None
+
+
+def shapes_window(option: str) -> bool:
+    return _WINDOW.search(option) is not None
 
 
 def is_count_of_rounds(option: str) -> bool:

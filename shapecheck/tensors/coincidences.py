@@ -6,7 +6,16 @@ from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import FREE_BATCH, FREE_LENGTH, LARGE_INPUT, OTHER_OPTION
 from shapecheck.tensors.bounds import is_open_to_caller
 from shapecheck.tensors.scope import assume, scope
-from shapecheck.tensors.sizes import Poly, Size, Source, Symbol, substitute, symbols_in
+from shapecheck.tensors.sizes import (
+    Poly,
+    Quotient,
+    Size,
+    Source,
+    Symbol,
+    substitute,
+    symbols_in,
+    terms_of,
+)
 
 _LARGE = 2**24 * 3**4 * 5**2 * 7
 _WIDE_GAP = 1000  # more than any padding or kernel makes up for
@@ -15,8 +24,10 @@ _WIDE_GAP = 1000  # more than any padding or kernel makes up for
 def is_unlikely(left: Size, right: Size) -> bool:
     """Both are resolved, and not known to differ."""
     if names := _tied_options(left, right):
-        scope().ties += [names] * (names not in scope().ties)
-        if scope().apart in names:
+        atoms = (atom for monomial in terms_of(left - right) for atom in monomial)
+        if names not in scope().ties and Quotient not in map(type, atoms):
+            scope().ties.append(names)  # an assertion on a quotient would have gone unnoticed
+        if scope().apart in names and len(names) > 1:
             return assume(OTHER_OPTION)
     if _grow_apart(left, right):
         return assume(LARGE_INPUT)
@@ -26,9 +37,9 @@ def is_unlikely(left: Size, right: Size) -> bool:
 
 
 def _tied_options(left: Size, right: Size) -> frozenset[str]:
-    """The options that only one side depends on, if each side has some, and nothing else counts."""
+    """The options that only one side depends on: just one, or some on each side."""
     sides = symbols_in(left), symbols_in(right)
-    if sides[0] <= sides[1] or sides[1] <= sides[0]:
+    if (sides[0] <= sides[1] or sides[1] <= sides[0]) and len(sides[0] ^ sides[1]) != 1:
         return frozenset()
     if any(part.source is not Source.PARAMETER for part in sides[0] | sides[1]):
         return frozenset()

@@ -8,6 +8,7 @@ ANY_DEVICE = Device()
 DEFAULT_CPU = Device("cpu")  # where a tensor lies if nobody says otherwise
 CPU = Device("cpu")  # where the code asked for it to be
 CUDA = Device("cuda")
+PINNED = Device("cuda")  # by `.cuda()`, in code whose caller may have no GPU
 CALLERS = Device("caller's")  # of a module that nobody is seen to call, and of its input
 CALLERS_IF_TENSOR = Device()  # of an unknown value beside those, which may as well be a number
 
@@ -42,7 +43,7 @@ def for_tensor(device: Device) -> Device:
 def either_device(left: Device, right: Device) -> Device:
     if left is right:
         return left
-    return CPU if left.kind == right.kind == "cpu" else ANY_DEVICE
+    return _BY_KIND.get(left.kind or "", ANY_DEVICE) if left.kind == right.kind else ANY_DEVICE
 
 
 def either_setting(left: Device, right: Device) -> Device:

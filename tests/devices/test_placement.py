@@ -60,3 +60,15 @@ for (x,) in DataLoader(TensorDataset(torch.ones(6, 4)), batch_size=2):
     model({batch})
 """
     assert [finding.code for finding in check_source(source)] == codes
+
+
+@pytest.mark.parametrize(
+    ("header", "count"),
+    [("", 0), ("device = 'cuda' if torch.cuda.is_available() else 'cpu'", 1)],
+)
+def test_a_named_gpu_is_reported_where_the_file_offers_the_cpu(header, count):
+    source = (
+        f"import torch\n{header}\nclass Noise(torch.nn.Module):\n"
+        "    def forward(self, x):\n        return x + torch.randn(4).cuda()\n"
+    )
+    assert len(check_source(source)) == count

@@ -97,6 +97,62 @@ class ChannelsFirst(nn.Module):
         return self.attention(x, x, x)
 
 
+class Literal(nn.Module):
+    def __init__(self, hidden=256):
+        super().__init__()
+        self.first, self.second = nn.Linear(4, hidden), nn.Linear(256, 2)
+
+    def forward(self, x):
+        return self.second(self.first(x))  # warning: SHP101
+
+
+class OneLayer(nn.Module):
+    def __init__(self, width=8, num_layers=1):
+        super().__init__()
+        self.width, self.rnn = width, nn.GRU(4, width, num_layers)
+
+    def forward(self, x):
+        return self.rnn(x, x.new_zeros(1, x.size(1), self.width))  # warning: SHP505
+
+
+class OneWay(nn.Module):
+    def __init__(self, width=8, bidirectional=False):
+        super().__init__()
+        self.rnn = nn.GRU(4, width, bidirectional=bidirectional)
+        self.head = nn.Linear(width, 2)
+
+    def forward(self, x):
+        return self.head(self.rnn(x)[0])  # warning: SHP101
+
+
+class Merged(nn.Module):
+    def __init__(self, width=8, merge="add"):
+        super().__init__()
+        self.merge, self.body, self.head = merge, nn.Linear(4, width), nn.Linear(width, 2)
+
+    def forward(self, x):
+        x = self.body(x)
+        x = x + x if self.merge == "add" else torch.cat([x, x], dim=-1)
+        return self.head(x)  # warning: SHP101
+
+
+class EitherRank(nn.Module):
+    def __init__(self, axes):
+        super().__init__()
+        self.axes = axes
+
+    def forward(self, x):
+        if self.axes == 2:
+            _, _, _, _ = x.shape
+        if self.axes == 3:
+            _, _, _, _, _ = x.shape
+        return x.flatten(2)
+
+
+def next_tokens(labels):
+    return labels[:, 1:].view(-1)  # warning: SHP202
+
+
 class SameInput(nn.Module):
     def __init__(self, keys, values):
         super().__init__()
@@ -131,6 +187,12 @@ def normed(dim, norm):
 # run: Residual(4)(torch.ones(2, 4))
 # run: Asserted(4, 4)(torch.ones(2, 8))
 # run: ChannelsFirst(4, 2)(torch.ones(2, 4, 5))
+# run: Literal(512)(torch.ones(2, 4))
+# run: OneLayer(num_layers=2)(torch.ones(3, 2, 4))
+# run: OneWay(bidirectional=True)(torch.ones(3, 2, 4))
+# run: Merged(merge="other")(torch.ones(2, 4))
+# run: EitherRank(2)(torch.ones(1, 2, 3, 4))
+# run: next_tokens(torch.ones(2, 4))
 # run: SameInput(4, 4)(torch.ones(2, 4))
 # run: Normed(8, is_normed=True)(torch.ones(2, 8))
 # run: normed(8, nn.LayerNorm)

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from shapecheck.certainty import assumptions, conventions
 from shapecheck.interpreter.language import annotated, functions
 from shapecheck.interpreter.scenarios import documented
+from shapecheck.interpreter.scenarios.variations import uses_in
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -74,7 +75,10 @@ def arguments_for(
         if parameter.name in chosen:
             value = chosen[parameter.name]
             return symbol(parameter.name, Source.PARAMETER, least=1) if value is None else value
-        return _argument(frame, function, parameter, context, names)
+        is_mode = chosen and parameter.name in _modes(function)
+        return _argument(
+            frame, function, parameter, Context.DEFAULTS if is_mode else context, names
+        )
 
     for parameter in function.node.parameters[skip:]:
         if parameter.kind in ("*", "**") and context in _WITHOUT_EXTRAS and _leaves_defaults(frame):
@@ -88,6 +92,12 @@ def arguments_for(
         else:
             args.append(value_of(parameter))
     return args, kwargs
+
+
+def _modes(function: FunctionValue) -> set[str]:
+    """The numbers that choose a branch. While one option is changed, they keep their defaults."""
+    owner = function.scope.owner
+    return uses_in(function.scope.module.source, owner.node).modes if owner else set()
 
 
 def _argument(

@@ -82,15 +82,15 @@ class Caller:
         context: Context,
         *receiver: Value,
         settings: Settings = (),
-        rank: int | None = None,
+        ranked: ranks.Ranked | None = None,
     ) -> Value:
         args, kwargs = arguments_for(self.frame, function, context, len(receiver), settings)
         if function.node.name != "__init__":
             hosting.place_inputs(function, args, len(receiver), any(map(is_layer, receiver)))
         self.run.exploration.entry_point = function.node
         self.run.input = args[0] if args and function.node.name == "forward" else None
-        if rank is not None:
-            ranks.give(self.run, function, args, rank)
+        if ranked is not None:
+            ranks.give(self.run, function, args, len(receiver), ranked)
         return call_function(self.frame, function, [*receiver, *args], kwargs)
 
     def _call_function(self, function: FunctionValue, origin: Origin) -> None:
@@ -111,6 +111,8 @@ class Caller:
             if forward is not None:
                 args, kwargs = arguments_for(self.frame, forward, Context.USUAL, 1)
                 calls.call(self.frame, result, args, kwargs)
+        elif origin is Origin.FUNCTION:
+            self._try_ranks(function, [])
 
     def _use_class(self, cls: ClassValue, scenario: Scenario) -> None:
         run, context = self.run, _CONTEXTS[scenario.origin]
@@ -148,8 +150,9 @@ class Caller:
                     is_cut_short |= self._overruns(partial(self._call_method, instance, node))
             if is_cut_short:
                 raise OutOfBudgetError
-            if forward and self._wants_rank and is_plain and not run.verdicts.failures:
-                ranks.try_each(run, forward, partial(self._call_with_rank, instance, forward))
+            if forward and is_plain:
+                first = [forward.node.parameters[1].name] if self._wants_rank else []
+                self._try_ranks(forward, first, instance)
         finally:
             run.exploration.visited |= visited_before
             run.exploration.layer_depth = None
@@ -160,8 +163,13 @@ class Caller:
         is_short = self.run.tensors.operations - operations <= MAX_OPERATIONS_FOR_RANKS
         self._wants_rank = is_short and ranks.is_open(forward, self.run.input)
 
-    def _call_with_rank(self, instance: Instance, forward: FunctionValue, rank: int) -> bool:
-        return self._overruns(partial(self._call, forward, Context.GENERAL, instance, rank=rank))
+    def _try_ranks(self, function: FunctionValue, names: list[str], *receiver: Value) -> None:
+        def attempt(ranked: ranks.Ranked) -> None:
+            self._overruns(partial(self._call, function, Context.GENERAL, *receiver, ranked=ranked))
+
+        sliced = ranks.sliced_for_views(function.scope.module.source, function.node)
+        for name in dict.fromkeys([*names, *sliced]):
+            ranks.try_each(self.run, name, attempt)
 
     def _construct(
         self,

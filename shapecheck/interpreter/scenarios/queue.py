@@ -147,7 +147,7 @@ class Queue:
             yield self._varied(Origin.CLASS, cls, variation)
 
     def _varied(self, origin: Origin, cls: nodes.Class, variation: Variation) -> Scenario:
-        family = cls, variation.value is None
+        family = cls, variation.is_tied
         is_spent = self.spent[family] >= budgets.STEPS_FOR_VARIATIONS * self.scale
         steps = 0 if is_spent else budgets.STEPS_PER_CLASS * self.scale
         return Scenario(origin, cls, steps, family, variation)

@@ -5,22 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from shapecheck.certainty import assumptions, conventions
+from shapecheck.findings import codes
 from shapecheck.interpreter import budgets
+from shapecheck.interpreter.state.frame import RaisedError
 from shapecheck.interpreter.state.ledgers import Suspect
 from shapecheck.interpreter.state.recording import Recorder
 from shapecheck.interpreter.state.run import Run
-from shapecheck.interpreter.values import FunctionValue, Value, queries
+from shapecheck.interpreter.values import Choice, FunctionValue, Value, queries
 from shapecheck.interpreter.values.sources import Options, SourceModule
 from shapecheck.syntax import nodes
 from shapecheck.tensors.tensor import Tensor, tensor_behind
 from shapecheck.tensors.unknowns import Unknown
 
+Ranked = tuple[str, int]  # a parameter, and its rank
+
 _LIKELIEST_FIRST = (3, 4, 2, 5, 1)
 _OF_SHAPES = ("SHP1", "SHP2", "SHP3", "SHP4", "SHP5", "SHP7", "SHP803", "SHP9")
 _OF_RANKS = frozenset(f"SHP{code}" for code in (103, 203, 204, 207, 208, 301, 502, 701, 702, 803))
 _NEED_A_RANK = frozenset(
-    "bmm cat einsum flatten gather matmul mean permute reshape squeeze sum transpose unsqueeze "
-    "view".split()
+    "bmm cat einsum flatten gather matmul mean norm permute reshape squeeze std sum transpose "
+    "unsqueeze view".split()
 )
 
 
@@ -31,12 +35,30 @@ def is_open(forward: FunctionValue, input: Value) -> bool:
     return type(tensor) is Tensor and tensor.rank is None and not called.isdisjoint(_NEED_A_RANK)
 
 
-def give(run: Run, forward: FunctionValue, args: list[Value], rank: int) -> None:
+@queries.kept
+def sliced_for_views(source: SourceModule, function: nodes.Function) -> list[str]:
+    """The parameters that lose columns, as in `labels[:, 1:]`, in a function that takes views."""
+    if "view" not in queries.names_called(source, function):
+        return []
+    sliced = set()
+    for node in queries.walk(function.body):
+        match node:
+            case nodes.Subscript(value=nodes.Name(name=name), index=nodes.Display(items=[_, *cut])):
+                sliced |= {name for each in cut if type(each) is nodes.Slice}
+    return [each.name for each in function.parameters if each.name in sliced]
+
+
+def give(run: Run, function: FunctionValue, args: list[Value], skip: int, chosen: Ranked) -> None:
     """Optional arguments are left out, as what is made of them has no known shape."""
-    (args[0] if isinstance(args[0], Tensor) else tensor_behind(args[0])).has_rank(rank)
-    optional = _optional(forward.scope.module.source, forward.node)
-    for place, parameter in enumerate(forward.node.parameters[2 : len(args) + 1], 1):
-        if parameter.name in optional and run.assume(assumptions.DEFAULT_OPTIONS):
+    optional = _optional(function.scope.module.source, function.node)
+    for place, parameter in enumerate(function.node.parameters[skip : len(args) + skip]):
+        if parameter.name == chosen[0]:
+            value = args[place] = args[place].no if type(args[place]) is Choice else args[place]
+            tensor = tensor_behind(value) if type(value) is Unknown else value
+            if type(tensor) is not Tensor or tensor.rank is not None:
+                raise RaisedError(None)  # there is nothing to try
+            tensor.has_rank(chosen[1])
+        elif parameter.name in optional and run.assume(assumptions.DEFAULT_OPTIONS):
             args[place] = optional[parameter.name]
 
 
@@ -54,19 +76,20 @@ def _optional(source: SourceModule, forward: nodes.Function) -> dict[str, bool |
     }
 
 
-def try_each(run: Run, forward: FunctionValue, attempt: Callable[[int], object]) -> None:
+def try_each(run: Run, name: str, attempt: Callable[[Ranked], object]) -> None:
     """If every rank fails, the first failure is kept of the one that fits the code best."""
-    if not run.assume(assumptions.SOME_RANK):
+    if run.verdicts.failures or not run.assume(assumptions.SOME_RANK):
         return
     verdicts, budget = run.verdicts, run.budget
     before = verdicts.failures, run.recorder, budget.steps, budget.reserve, run.ties
-    is_batched = conventions.is_batched(forward.node.parameters[1].name)
     attempts: list[tuple[int, list[Suspect]]] = []
     try:
-        for rank in _LIKELIEST_FIRST[: -1 if is_batched else None]:
+        for rank in _LIKELIEST_FIRST:
+            if rank == 1 and (conventions.is_batched(name) or _drops_axis(attempts[0][1][0])):
+                break
             verdicts.failures, run.recorder, run.ties = [], Recorder(run.entry, Options()), []
             budget.steps, budget.reserve = budgets.STEPS_PER_RANK, 0
-            attempt(rank)
+            attempt((name, rank))
             found = [
                 each
                 for each in verdicts.failures
@@ -78,4 +101,11 @@ def try_each(run: Run, forward: FunctionValue, attempt: Callable[[int], object])
     finally:
         verdicts.failures, run.recorder, budget.steps, budget.reserve, run.ties = before
     fitting = (found for _, found in attempts if found[0].failure.code not in _OF_RANKS)
-    verdicts.failures += next(fitting, max(attempts, key=lambda pair: pair[0])[1])[:1]
+    best = next(fitting, max(attempts, key=lambda pair: pair[0])[1])[0]
+    if not (best.guards and best.failure.code in _OF_RANKS):  # each branch may have its own rank
+        verdicts.failures.append(best)
+
+
+def _drops_axis(suspect: Suspect) -> bool:
+    """Code for a single vector would name no axis to reduce."""
+    return suspect.failure.code == codes.DROPPED_KEEPDIM.number

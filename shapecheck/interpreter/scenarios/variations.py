@@ -14,6 +14,7 @@ from shapecheck.syntax import nodes
 Setting = bool | int | str
 
 MAX_CHOICES = 6
+ANY_OTHER = "other"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Variation:
     name: str
     value: Setting | None  # None for a size that is only known to differ from the others
     partners: tuple[str, ...] = ()  # the sizes that have the same default as this one
+    is_tied: bool = False  # some operation needed it to equal another size
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Uses:
     reach: Counter[str] = field(default_factory=Counter)
     choices: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     built_with: set[str] = field(default_factory=set)  # it is passed to a constructor
+    modes: set[str] = field(default_factory=set)  # it is tested for being some value
+    has_else: set[str] = field(default_factory=set)  # any other value gets code of its own
 
 
 def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list[Variation]:
@@ -37,7 +41,9 @@ def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list
     reach: Counter[str] = Counter()
     choices: dict[str, list[str]] = defaultdict(list)
     built_with: set[str] = set()
+    has_else: set[str] = set()
     for each in uses:
+        has_else |= each.has_else
         reach.update(each.reach)
         built_with |= each.built_with
         for name in defaults:
@@ -46,7 +52,7 @@ def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list
         Variation(name, other)
         for name, value in defaults.items()
         if reach[name]
-        for other in _others(value, choices[name])
+        for other in _others(value, choices[name], name in has_else)
     ]
     flips.sort(key=lambda variation: -reach[variation.name])
     sizes = {n: v for n, v in defaults.items() if type(v) is int and n in built_with}
@@ -63,18 +69,24 @@ def own_sizes(cls: nodes.Class, uses: Uses, ties: Iterable[frozenset[str]]) -> l
         if type(each.default) is nodes.Constant and each.default.value is None
         if conventions.is_width(each.name) and each.name in uses.built_with
     ]
-    order = [each.name for each in parameters]
-    for tie in dict.fromkeys(ties):
-        tied = [name for name in order if name in tie]
-        if len(tie) == len(tied) == 2 and not any(map(conventions.is_paired, tie)):
-            names.append(tied[-1])
-    return [Variation(name, None) for name in dict.fromkeys(names)]
+    values: dict[str, int | None] = dict.fromkeys(names)
+    for tie in ties:
+        tied = [each for each in parameters if each.name in tie]
+        if len(tie) == len(tied) == 2:
+            values[tied[-1].name] = None
+        elif len(tie) == len(tied) == 1 and not conventions.shapes_window(tied[0].name):
+            default = getattr(tied[0].default, "value", None)
+            if type(default) is int and default > 0:  # a literal may stand where it was meant
+                values.setdefault(tied[0].name, 2 * default)
+    return [Variation(name, value, is_tied=True) for name, value in values.items()]
 
 
-def _others(value: Setting, compared: list[str]) -> list[Setting]:
+def _others(value: Setting, compared: list[str], has_else: bool) -> list[Setting]:
     if type(value) is bool:
         return [not value]
     others: list[Setting] = [text for text in dict.fromkeys(compared) if text != value]
+    if compared and not others and has_else:
+        others = [ANY_OTHER]
     return others[:MAX_CHOICES] if type(value) is str else []
 
 
@@ -103,17 +115,33 @@ def _parted(sizes: Mapping[str, int]) -> Iterator[Variation]:
 def uses_in(source: SourceModule, definition: nodes.Class | None) -> Uses:
     """In one class, or in a whole module."""
     uses = Uses()
+    directions: set[str] = set()
+    widening: set[str] = set()
     own = {each.name for each in queries.all_definitions(source)}
     for node in queries.walk(definition.body if definition else source.tree.body):
         if type(node) is nodes.If or type(node) is nodes.Conditional:
             calls = sum(type(part) is nodes.Call for part in queries.walk([node.body, node.orelse]))
             uses.reach.update(dict.fromkeys(_names_in(node.test), calls))
+            if definition and type(node.test) is nodes.Compare and _computes(node.orelse):
+                uses.has_else.add(_whole_option(node.test.left))
         elif type(node) is nodes.Compare:
             texts = _strings_in([operand for _, operand in node.comparisons])
             uses.choices[_whole_option(node.left)] += texts
+            if node.comparisons[0][0] in ("==", "!=", "in"):
+                uses.modes.add(_whole_option(node.left))
         elif type(node) is nodes.Call:
             _note_call(uses, node, own, definition is None)
+            directions |= _names_in(dict(node.keywords).get("bidirectional"))
+        if type(node) is nodes.Conditional and nodes.Binary in (type(node.body), type(node.orelse)):
+            widening |= _names_in(node.test) - {"self"}
+    if widening <= directions:  # or another flag may be meant to go with it
+        uses.reach.update(directions)
     return uses
+
+
+def _computes(arm: object) -> bool:
+    kinds = set(map(type, queries.walk(arm)))
+    return nodes.Call in kinds and kinds.isdisjoint((nodes.Raise, nodes.If, nodes.Assert))
 
 
 def _whole_option(node: nodes.Expression) -> str:

@@ -37,11 +37,11 @@ def worth_reporting(trial: Trial, variation: Variation) -> list[Suspect]:
     tensors meet, as in a residual sum, the sizes are plainly meant to agree.
     """
     kept = [s for s in trial.suspects if s.failure.code != codes.FAILING_CHECK.number]
-    if len(kept) < len(trial.suspects) or not (variation.partners or variation.value is None):
+    if len(kept) < len(trial.suspects) or not (variation.partners or variation.is_tied):
         return kept if len(kept) == len(trial.suspects) else []
     of_layers: tuple[str, ...] = (codes.INNER_SIZE.number, codes.LAYER_FEATURES.number)
-    if variation.value is None:
-        of_layers += (codes.ELEMENT_COUNT.number,)
+    if variation.is_tied:
+        of_layers += (codes.ELEMENT_COUNT.number, codes.HIDDEN_STATE.number)
         is_inner = all(s.failure.code in of_layers and not _is_about_input(s) for s in kept)
         return kept if is_inner else []
     is_layers = all(s.failure.code in of_layers and s.mistake is not None for s in kept)

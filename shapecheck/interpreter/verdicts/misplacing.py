@@ -7,7 +7,7 @@ import re
 from shapecheck.certainty import conventions
 from shapecheck.interpreter.flow import paths
 from shapecheck.interpreter.state.frame import Frame
-from shapecheck.interpreter.values import queries
+from shapecheck.interpreter.values import MISSING, queries
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.verdicts import failures
 from shapecheck.rules.placement.mixing import PinnedError
@@ -17,9 +17,7 @@ from shapecheck.syntax import nodes
 _ABOUT_PLACES = re.compile(r"cuda|gpu|cpu|device|grad|leaf|(float|long)tensor", re.IGNORECASE)
 _ADAPTS = re.compile(r"\w*(cuda|gpu|device)\w*|dtype|to|type_as|new_\w+|register_buffer", re.I)
 _ABOUT_GPUS = re.compile(r"cuda|gpu", re.IGNORECASE)
-_NEEDS_A_GPU = frozenset(
-    "autocast current_device is_available is_cuda set_device synchronize triton".split()
-)
+_NEEDS_A_GPU = frozenset("autocast current_device is_cuda set_device synchronize triton".split())
 _ALWAYS_OPEN = frozenset({"is_cuda", "device"})
 
 
@@ -31,7 +29,7 @@ def report(frame: Frame, violation: ViolationError) -> None:
         entry = next((outer for outer in reversed(users) if outer.function), frame)
         if _prepares(entry) or not any(map(_may_leave_cpu, users)):
             return
-        if type(violation) is PinnedError and not _is_inconsistent(entry):
+        if type(violation) is PinnedError and not _is_inconsistent(entry, violation):
             return
         options = _options_of(entry)
         if any(_has_switch(outer, options) for outer in users):
@@ -39,34 +37,43 @@ def report(frame: Frame, violation: ViolationError) -> None:
     failures.report(frame, violation)
 
 
-def _is_inconsistent(entry: Frame) -> bool:
-    owner = entry.function and entry.function.scope.owner
+def _is_inconsistent(entry: Frame, violation: PinnedError) -> bool:
+    """Whether code that names the GPU follows its input elsewhere, or its file offers the CPU."""
+    source, owner = entry.module.source, entry.function and entry.function.scope.owner
     definition = owner.node if owner else entry.function.node if entry.function else None
-    return definition is not None and _names_and_follows(entry.module.source, definition)
+    own, everywhere = _habits(source, definition), _habits(source, None)
+    if "kernels" in everywhere or "names" not in own or "asks" in own:
+        return False
+    if violation.is_by_method:
+        return not everywhere.isdisjoint(("follows", "asks"))
+    return "follows" in own and "asks" not in everywhere
 
 
 @queries.kept
-def _names_and_follows(source: SourceModule, definition: nodes.Function | nodes.Class) -> bool:
-    """Whether it names the GPU in one place, and takes the device of a tensor in another.
-
-    Code that never does the second, or that asks for a GPU or its kernels, is meant for one.
-    """
-    if not _NEEDS_A_GPU.isdisjoint(map(queries.last_name, queries.walk(source.tree.body))):
-        return False
-    parts = list(queries.walk(definition.body))
-    read = [part for part in parts if type(part) is nodes.Attribute]
-    texts = (str(part.value) for part in parts if type(part) is nodes.Constant)
-    names = any(each.name == "cuda" for each in read) or any(t.startswith("cuda") for t in texts)
-    return names and any(each.name == "device" and _is_variable(each.value) for each in read)
-
-
-def _is_variable(node: nodes.Node) -> bool:
-    return type(node) is nodes.Name and node.name not in ("torch", "self")
+def _habits(source: SourceModule, definition: nodes.Function | nodes.Class | None) -> set[str]:
+    """How a definition or a file deals with devices."""
+    habits = set()
+    for node in queries.walk((definition or source.tree).body):
+        match node:
+            case nodes.Attribute(name="cuda"):
+                habits.add("names")
+            case nodes.Constant(value=str(text)) if text.startswith("cuda"):
+                habits.add("names")
+            case nodes.Attribute(name="device", value=nodes.Name(name=name)):
+                habits.update(["follows"] * (name not in ("torch", "self")))
+            case nodes.Attribute(name="is_available"):
+                habits.add("asks")
+            case nodes.Attribute(name=name) | nodes.Name(name=name) if name in _NEEDS_A_GPU:
+                habits.add("kernels")
+    return habits
 
 
 def _prepares(frame: Frame) -> bool:
-    """Weights are often filled, loaded or converted before their module is moved."""
-    name = frame.function.node.name if frame.function else "__init__"
+    """A module's weights are often filled, loaded or converted before it is moved."""
+    owner = frame.function and frame.function.scope.owner
+    if not (frame.function and owner and (owner.is_open or owner.lookup("cuda") is not MISSING)):
+        return False
+    name = frame.function.node.name
     return name != "__init__" and conventions.prepares(name) and "forward" not in name
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from shapecheck.rules.placement import destinations, mixing
 from shapecheck.rules.placement.operands import Operands, needs_gradient
 from shapecheck.rules.registry import Rule, spellings
-from shapecheck.tensors.devices import ANY_DEVICE, CPU, CUDA, DEFAULT_CPU
+from shapecheck.tensors.devices import ANY_DEVICE, CPU, CUDA, DEFAULT_CPU, PINNED
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.scope import scope
 
@@ -76,7 +76,7 @@ _FAMILIES = {
 _EXCEPTIONS = {
     "Tensor.to": Habit(destinations.moved, _from_first),
     "Tensor.cpu": Habit(lambda call: CPU, _from_first),
-    "Tensor.cuda": Habit(lambda call: CUDA, _from_first),
+    "Tensor.cuda": Habit(lambda call: PINNED if scope().presumed else CUDA, _from_first),
     "Tensor.type": Habit(destinations.retyped, _from_first),
     "Tensor.type_as": Habit(destinations.of_other, _from_first),
     "Tensor.requires_grad_ detach_": Habit(destinations.of_first, _switched),

@@ -16,7 +16,7 @@ from shapecheck.rules.placement.operands import (
 )
 from shapecheck.rules.require import ViolationError, refuse
 from shapecheck.rules.silent.origins import shaped_by
-from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CPU, CUDA, DEFAULT_CPU, is_accelerator
+from shapecheck.tensors.devices import ANY_DEVICE, CALLERS, CPU, DEFAULT_CPU, PINNED, is_accelerator
 from shapecheck.tensors.dtypes import Device
 from shapecheck.tensors.facts import exceeds
 from shapecheck.tensors.scope import assume, scope
@@ -48,6 +48,11 @@ class MisplacedError(ViolationError):
 
 class PinnedError(MisplacedError):
     """A tensor is sent to a GPU by name, and meets one that lies wherever its caller likes."""
+
+    def __init__(self, culprit: Operand, other: Operand) -> None:
+        message = f"{_name(culprit)} is always on the GPU, but {_name(other)} may be on the CPU"
+        super().__init__(culprit, message, "make it with device=x.device, or use .to(x.device)")
+        self.is_by_method = device_of(culprit) is PINNED
 
 
 def together(call: Operands) -> Device:
@@ -85,11 +90,10 @@ def _shared(operands: Sequence[Operand], refuses: bool, takes_scalars: bool) -> 
             if _clash(device, gpu):
                 raise _left_behind(operand, moved)
             return ANY_DEVICE
-    if refuses and gpu is CUDA and CALLERS in devices and scope().presumed:
+    if refuses and gpu.kind == "cuda" and CALLERS in devices and scope().presumed:
         other = operands[devices.index(CALLERS)]
-        if _has_axes(moved) and _has_axes(other) and assume(MODULE_ON_CPU):
-            message = f"{_name(moved)} is always on the GPU, but {_name(other)} may be on the CPU"
-            raise PinnedError(moved, message, "make it with device=x.device, or use .to(x.device)")
+        if _has_axes(moved) and assume(MODULE_ON_CPU):
+            raise PinnedError(moved, other)
     return gpu
 
 

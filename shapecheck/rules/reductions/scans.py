@@ -18,6 +18,7 @@ from shapecheck.rules.require import ViolationError, require, warn
 from shapecheck.rules.silent.origins import shaped_by
 from shapecheck.tensors.dtypes import dtypes_clash
 from shapecheck.tensors.facts import equal, is_plural
+from shapecheck.tensors.scope import scope
 from shapecheck.tensors.tensor import Tensor
 
 _GATHERING = frozenset({"stack", "topk"})
@@ -68,6 +69,7 @@ def softmax(input: Tensor, dim: Axis, dtype: object = None) -> Tensor:
     is_one_option = made_by in _GATHERING or (len(sizes) > 3 and made_by in _SCORING)
     is_one_output = made_by == "linear" and dim in (-1, (input.rank or 0) - 1)
     has_rows = any(is_plural(n) or (is_one_output and equal(n, 1) is None) for n in sizes)
+    has_rows |= is_one_output and input.rank is None and scope().presumed
     if equal(size, 1) and has_rows and not (is_one_token or is_one_option):
         warn(
             ViolationError(
