@@ -154,7 +154,7 @@ def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool
 def _is_always_given(function: FunctionValue, parameter: nodes.Parameter, is_code: bool) -> bool:
     """Whether the file suggests that a constructor's parameter is not left to its default.
 
-    A choice of layer that is just handed down from a parent suggests nothing.
+    A norm or an activation that is just handed down from a parent suggests nothing.
     """
     owner = function.scope.owner
     if owner is None or function.node.name != "__init__":
@@ -169,8 +169,9 @@ def _is_always_given(function: FunctionValue, parameter: nodes.Parameter, is_cod
         call.args[place - 1] if place <= len(call.args) else dict(call.keywords).get(parameter.name)
         for call in found
     ]
+    is_neutral = is_code and parameter.name.startswith(("norm", "act"))
     return bool(given) and all(
-        each is not None and not (is_code and getattr(each, "name", None) == parameter.name)
+        each is not None and not (is_neutral and getattr(each, "name", None) == parameter.name)
         for each in given
     )
 
