@@ -26,6 +26,7 @@ from transformers.models.swiftformer.modeling_swiftformer import (
     SwiftFormerEfficientAdditiveAttention,
 )
 from vit_pytorch.distill import DistillableT2TViT
+from vit_pytorch.regionvit import RegionViT
 from vit_pytorch.vaat import VAAT
 from vit_pytorch.vat import VAT
 from vit_pytorch.vat_siglip import SigLIPVAT
@@ -107,6 +108,7 @@ def mixed_queries(kind):
 RAISED_AT = {"timm/models/beit.py:257": "timm/models/beit.py:256"}
 
 CASES = [
+    lambda: RegionViT(channels=6)(torch.randn(1, 3, 224, 224)),
     lambda: BeitAttention(8, 2, attn_head_dim=6)(torch.randn(2, 3, 8)),
     *(partial(mixed_queries, kind) for kind in ("modeling", "modular")),
     patch_dropout,

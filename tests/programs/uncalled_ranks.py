@@ -97,6 +97,19 @@ class ChannelsFirst(nn.Module):
         return self.attention(x, x, x)
 
 
+class Stem(nn.Module):
+    def __init__(self, left, right):
+        super().__init__()
+        self.first, self.second = nn.Linear(8, left), nn.Linear(right, 1)
+
+    def forward(self, x):
+        return self.second(self.first(x))
+
+
+def stem(width):
+    return Stem(width, right=width)
+
+
 class Literal(nn.Module):
     def __init__(self, hidden=256):
         super().__init__()
@@ -187,6 +200,7 @@ def normed(dim, norm):
 # run: Residual(4)(torch.ones(2, 4))
 # run: Asserted(4, 4)(torch.ones(2, 8))
 # run: ChannelsFirst(4, 2)(torch.ones(2, 4, 5))
+# run: stem(4)(torch.ones(2, 8))
 # run: Literal(512)(torch.ones(2, 4))
 # run: OneLayer(num_layers=2)(torch.ones(3, 2, 4))
 # run: OneWay(bidirectional=True)(torch.ones(3, 2, 4))

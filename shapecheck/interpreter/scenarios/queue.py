@@ -143,7 +143,7 @@ class Queue:
         for variation in variations_of(defaults, [uses_in(source, cls)]) if defaults else ():
             if cls not in self.too_large and (has_numbers or type(variation.value) is not int):
                 yield self._varied(origin, cls, variation)
-        for variation in own_sizes(cls, uses_in(source, cls), self.ties.get(cls, ())):
+        for variation in own_sizes(source, cls, self.ties.get(cls, ())):
             yield self._varied(Origin.CLASS, cls, variation)
 
     def _varied(self, origin: Origin, cls: nodes.Class, variation: Variation) -> Scenario:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from shapecheck.certainty import conventions
 from shapecheck.interpreter.values import queries
+from shapecheck.interpreter.values.naming import source_text
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.syntax import nodes
 
@@ -59,7 +60,9 @@ def variations_of(defaults: Mapping[str, Setting], uses: Iterable[Uses]) -> list
     return [*flips[:1], *_batch_sizes(defaults), *_parted(sizes), *flips[1:]]
 
 
-def own_sizes(cls: nodes.Class, uses: Uses, ties: Iterable[frozenset[str]]) -> list[Variation]:
+def own_sizes(
+    source: SourceModule, cls: nodes.Class, ties: Iterable[frozenset[str]]
+) -> list[Variation]:
     """The optional sizes that fall back on others, and those that had to equal another."""
     methods = (each for each in cls.body if type(each) is nodes.Function)
     parameters = [p for each in methods if each.name == "__init__" for p in each.parameters]
@@ -67,18 +70,27 @@ def own_sizes(cls: nodes.Class, uses: Uses, ties: Iterable[frozenset[str]]) -> l
         each.name
         for each in parameters
         if type(each.default) is nodes.Constant and each.default.value is None
-        if conventions.is_width(each.name) and each.name in uses.built_with
+        if conventions.is_width(each.name) and each.name in uses_in(source, cls).built_with
     ]
     values: dict[str, int | None] = dict.fromkeys(names)
     for tie in ties:
         tied = [each for each in parameters if each.name in tie]
         if len(tie) == len(tied) == 2:
-            values[tied[-1].name] = None
+            calls = queries.calls_by_name(source).get(cls.name, [])
+            given = [{_passed(call, parameters, each) for each in tied} for call in calls]
+            if not given or any(len(texts) > 1 or "" in texts for texts in given):
+                values[tied[-1].name] = None  # or the file itself keeps the two equal
         elif len(tie) == len(tied) == 1 and not conventions.shapes_window(tied[0].name):
             default = getattr(tied[0].default, "value", None)
             if type(default) is int and default > 0:  # a literal may stand where it was meant
                 values.setdefault(tied[0].name, 2 * default)
     return [Variation(name, value, is_tied=True) for name, value in values.items()]
+
+
+def _passed(call: nodes.Call, parameters: list[nodes.Parameter], wanted: nodes.Parameter) -> str:
+    named = dict(zip((each.name for each in parameters[1:]), call.args, strict=False))
+    value = named.get(wanted.name) or dict(call.keywords).get(wanted.name)
+    return source_text(value) if value else ""
 
 
 def _others(value: Setting, compared: list[str], has_else: bool) -> list[Setting]:
