@@ -112,9 +112,8 @@ def each(
                     break
                 is_hasty = False
             may_widen = place == 0 and len(items) > 1 and (type(item) is int or has_runs(items))
-            if (
-                unrolling.watched(partial(one_round, item)) if may_widen else one_round(item)
-            ) is DEAD:
+            result = unrolling.watched(partial(one_round, item)) if may_widen else one_round(item)
+            if result is DEAD:
                 return DEAD
     return None
 
