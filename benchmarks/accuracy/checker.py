@@ -6,6 +6,8 @@ import json
 import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,22 @@ def run(command: str, arguments: Sequence[str], cwd: Path) -> list[Record]:
     if done.returncode not in (0, 1) or not done.stdout.strip():
         last = done.stderr.strip().splitlines()[-1:] or ["no output"]
         raise SystemExit(f"checker failed in {cwd.name} (exit {done.returncode}): {last[0]}")
-    records: list[Record] = json.loads(done.stdout)
+    return _records(done.stdout, cwd)
+
+
+def run_here(arguments: Sequence[str], cwd: Path) -> list[Record]:
+    """As `run`, in this process, which keeps its worker and what that has parsed."""
+    from shapecheck.cli import main
+
+    with chdir(cwd), redirect_stdout(StringIO()) as output, redirect_stderr(StringIO()) as errors:
+        status = main(["--format", "json", *arguments])
+    if status not in (0, 1):
+        raise SystemExit(f"checker failed in {cwd.name} (exit {status}): {errors.getvalue()}")
+    return _records(output.getvalue(), cwd)
+
+
+def _records(output: str, cwd: Path) -> list[Record]:
+    records: list[Record] = json.loads(output)
     for record in records:
         for place in (record, *record.get("notes", ())):
             place["path"] = (cwd / place["path"]).resolve()
