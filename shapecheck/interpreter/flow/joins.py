@@ -29,13 +29,13 @@ from shapecheck.interpreter.values import (
 )
 from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.devices import ANY_DEVICE, either_device, either_setting
-from shapecheck.tensors.dtypes import Device, DType, either_dtype
+from shapecheck.tensors.dtypes import Device, DType, Kind, either_dtype
 from shapecheck.tensors.facts import resolve
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, Layout, layout_of
 from shapecheck.tensors.pools import either_label, either_pool
 from shapecheck.tensors.sizes import Poly, Size, opaque
 from shapecheck.tensors.tensor import Dims, Tensor, TorchSize, resolve_dims
-from shapecheck.tensors.unknowns import Lead, Many, Number, Unknown
+from shapecheck.tensors.unknowns import Element, Lead, Many, Number, Unknown
 
 T = TypeVar("T")
 Facts = dict[Any, Any]
@@ -153,6 +153,8 @@ class Joiner:
             head -= 1
         tail = next((n for n in range(shorter - head) if not same(left[~n], right[~n])), None)
         tail = shorter - head if tail is None else tail
+        if tail and isinstance(left[-tail], Many) and len(left) != len(right):
+            tail -= 1  # a list that grows at its front
         middles = left[head : len(left) - tail], right[head : len(right) - tail]
         return (*left[:head], self.run_of(*middles), *left[len(left) - tail :])
 
@@ -339,7 +341,9 @@ def _one_of_tensors(run: Run, tensors: list[Tensor]) -> Tensor:
 
 def blurred(left: Value, right: Value) -> Unknown:
     if is_number(left) and is_number(right):
-        return Number(kind_of(left) if kind_of(left) is kind_of(right) else None)
+        is_measured = Element in (type(left), type(right)) and kind_of(left) is Kind.BOOL
+        kind = kind_of(left) if kind_of(left) is kind_of(right) else None
+        return Element(kind) if is_measured else Number(kind)
     return Unknown(loss=getattr(left, "loss", None) or getattr(right, "loss", None))
 
 

@@ -19,6 +19,7 @@ from shapecheck.tensors.unknowns import Element, Number, Unknown
 
 MAX_PARTS = 64
 MAX_DEPTH = 6
+LATE_ROUND = 32
 
 
 def guards_for(frame: Frame, condition: Condition) -> tuple[Guard, Guard]:
@@ -43,7 +44,8 @@ def _is_beside_the_point(run: Run, condition: Condition, depth: int = 0) -> bool
     if type(subject) is Choice:
         arms = [arm for arm in (subject.yes, subject.no) if isinstance(arm, Unknown)]
         tests = [Condition(subject.condition.subject, way) for way in (True, False)]
-        return any(_is_beside_the_point(run, test, depth + 1) for test in tests) and all(
+        is_idle = bool(arms) and _is_only_a_join(run, subject.condition.subject)
+        return (is_idle or any(_is_beside_the_point(run, t, depth + 1) for t in tests)) and all(
             _is_beside_the_point(run, Condition(arm, outcome), depth + 1) for arm in arms
         )
     if type(subject) is not Derived:
@@ -55,9 +57,21 @@ def _is_beside_the_point(run: Run, condition: Condition, depth: int = 0) -> bool
         return False
     if any(map(_is_measured, parts)) or any(map(_is_periodic, parts)):
         return True
+    if any(map(is_count, subject.operands)) and any(map(_is_late, subject.operands)):
+        return True
     # A widened state stands for the late rounds of a loop, and may leave out the first ones.
     larger = subject.operands[outcome]
     return subject.operator == "<=" and any(map(is_count, _parts(larger)))
+
+
+def _is_only_a_join(run: Run, subject: Unknown) -> bool:
+    """Whether no test in the source lies behind it, as between the exits of a loop."""
+    return type(subject) is Unknown and not (run.presumed or subject.loss or subject.name)
+
+
+def _is_late(value: Value) -> bool:
+    """Whether it is a number of steps that widened rounds reach, as the size of a rollout."""
+    return type(value) in (int, float) and value >= LATE_ROUND
 
 
 def _is_measured(value: Value) -> bool:

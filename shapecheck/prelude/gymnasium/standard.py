@@ -88,6 +88,7 @@ class _Standard(Env):
     def __init__(self, spaces: Any, has_old_steps: Any) -> None:
         self.observation_space, self.action_space = spaces
         self._spaces = spaces
+        self._max_episode_steps = _shapecheck.unknown_size()
         self._has_old_steps = has_old_steps
 
     @property
