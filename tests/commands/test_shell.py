@@ -348,3 +348,8 @@ def test_a_readme_enters_a_folder_under_a_placeholder(project):
     (project / "other").mkdir()
     (project / "other" / "fit.py").touch()
     assert words(project, text, "README.md") == ["1"]
+
+
+def test_a_script_is_found_under_the_path_of_another_machine(project):
+    text = "python /home/me/git/project/pkg/fit.py 1\npython /usr/lib/pkg/fit.py 2\n"
+    assert words(project, text, "run.sh") == ["1"]

@@ -169,10 +169,20 @@ class Launch:
     def _script(self, word: Text, words: list[Text]) -> None:
         name = path_in(word)
         found = self.reading.find(self.folders, name, "file") if name else []
+        found = found or (self._moved(name) if name else [])
         if found := found or (self._in_one_subfolder(name) if name else []):
             self._add(*found[0], words)
         else:
             self._skip(f"{written(word)} {'does not exist' if known(word) else 'is not known'}")
+
+    def _moved(self, name: str) -> list[tuple[str, str]]:
+        """A job script often names the project by its place on its author's machine."""
+        if not name.startswith(("/", "~/")) or re.match(r"/(usr|opt)/|.*/site-packages/", name):
+            return []
+        parts = name.split("/")
+        tails = ("/".join(parts[at:]) for at in range(2, len(parts)))
+        found = (self.reading.find(self.reading.folders, tail, "file") for tail in tails)
+        return next(filter(None, found), [])
 
     def _in_one_subfolder(self, name: str) -> list[tuple[str, str]]:
         """A README often takes its reader to be in `src` or `scripts` already."""
