@@ -155,6 +155,34 @@ x[:, start:stop] = x[torch.randperm(8), start:stop]
     "scaled rewards": EPISODE.format(
         ending="", after="(net(states[0]) * (rewards - np.mean(rewards))[step]).sum().backward()"
     ),
+    "full rollout": """
+import gym
+env, total, count = gym.make("CartPole-v1"), 0, 0
+while total < 3e6:
+    state, done = env.reset(), False
+    while not done:
+        state, reward, done, _ = env.step(0)
+        total, count = total + 1, count + 1
+        if count == 2048:
+            fit(torch.FloatTensor(state))
+            count = 0
+""",
+    "printed traceback": """
+import traceback
+try:
+    for (x,) in loader:
+        net(x).sum().backward()
+except Exception:
+    traceback.print_exc()
+""",
+    "returns": EPISODE.format(
+        ending="",
+        after="""total, returns = 0, []
+    for reward in reversed(rewards):
+        total = reward + 0.9 * total
+        returns.insert(0, total)
+    (returns[step] * net(states[0])).sum().backward()""",
+    ),
     "end of episode": EPISODE.format(ending="fit(states[-1])", after=""),
     "squeezed steps": EPISODE.format(ending="", after="fit(torch.stack(states).squeeze())"),
     "zipped steps": EPISODE.format(

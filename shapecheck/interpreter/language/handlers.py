@@ -17,7 +17,7 @@ from shapecheck.interpreter.values import (
     Value,
 )
 from shapecheck.interpreter.verdicts.exceptions import SHAPE_ERRORS
-from shapecheck.interpreter.verdicts.passing_on import passes_on
+from shapecheck.interpreter.verdicts.passing_on import only_shows, passes_on
 from shapecheck.syntax import nodes
 from shapecheck.tensors.unknowns import Unknown
 
@@ -45,8 +45,11 @@ def _try_handlers(frame: Frame, node: nodes.Try) -> Value:
         pair for pair in zip(node.handlers, caught, strict=True) if not _always_raises(pair[0])
     ]
 
+    def is_fatal(handler: nodes.Handler) -> bool:
+        return passes_on(handler) or (not frame.rounds and only_shows(handler, node.body))
+
     swallowed = frozenset().union(
-        *(names - SHAPE_ERRORS if passes_on(handler) else names for handler, names in recovering)
+        *(names - SHAPE_ERRORS if is_fatal(handler) else names for handler, names in recovering)
     )
 
     def body() -> Value:

@@ -62,3 +62,14 @@ def _holds_for_shapes(test: nodes.Expression) -> bool | None:
             if any(type(word) is str and _ABOUT_THE_MACHINE.search(word) for word in words):
                 return False
     return None
+
+
+def only_shows(handler: nodes.Handler, body: list[nodes.Statement]) -> bool:
+    """Whether it prints the traceback of an error that has ended a whole training loop."""
+    names = {queries.last_name(n) for n in queries.walk(handler.body) if type(n) is nodes.Call}
+    loops = (statement for statement in body if isinstance(statement, nodes.For | nodes.While))
+    return (
+        not names.isdisjoint(("print_exc", "format_exc", "exception"))
+        and _ends_program(handler.body) is None
+        and any(queries.last_name(node) == "backward" for node in queries.walk(list(loops)))
+    )
