@@ -64,6 +64,8 @@ class CommandRuns:
             return True
         if self.options.is_hasty:
             return self._steps < budgets.STEPS_FOR_COMMANDS_IN_HASTE
+        if len(self.records) in (1, 2) and all(each.loss == "none" for each in self.records):
+            return True  # a command that tests or downloads must not crowd out the one that trains
         scale = budgets.NAMED_COMMANDS_SCALE if self.options.only_commands else 1
         listed = budgets.STEPS_PER_LISTED_COMMAND * len(self.options.commands)
         return (
