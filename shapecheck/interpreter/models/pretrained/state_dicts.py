@@ -157,7 +157,7 @@ def _check_state(frame: Frame, layer: Value, state: Value, strict: Value) -> Non
         for key, value in given.items()
         if type(key) is str
         and key != OPEN
-        and type(value) is not Choice
+        and not isinstance(value, Unknown)
         and value is not MISSING
         and key not in keys.tensors
         and not keys.is_unsure(key)
