@@ -19,9 +19,17 @@ from speechbrain.nnet.quaternion_networks.q_CNN import QConv2d
 from timm.models.beit import Attention as BeitAttention
 from timm.models.mobilevit import LinearSelfAttention
 from torch import nn
-from transformers import EdgeTamVideoConfig, GPTBigCodeConfig, JanusVisionConfig, RTDetrConfig, SwiftFormerConfig
+from transformers import (
+    EdgeTamVideoConfig,
+    GPTBigCodeConfig,
+    JanusVisionConfig,
+    OneFormerConfig,
+    RTDetrConfig,
+    SwiftFormerConfig,
+)
 from transformers.loss.loss_rt_detr import RTDetrLoss
 from transformers.models.gpt_bigcode.modeling_gpt_bigcode import GPTBigCodeAttention
+from transformers.models.oneformer.modeling_oneformer import OneFormerTransformerModule
 from transformers.models.swiftformer.modeling_swiftformer import (
     SwiftFormerEfficientAdditiveAttention,
 )
@@ -104,10 +112,23 @@ def mixed_queries(kind):
     return [] if torch.equal(before[:, 0], layer(queries, keys, keys)[:, 0]) else places[-1:]
 
 
+def projections_in_a_list():
+    """The meta device stands for a GPU, but lets a convolution mix devices, which this refuses."""
+
+    def refuse_mixture(layer, inputs):
+        if layer.weight.device != inputs[0].device:
+            raise RuntimeError("the weights have stayed on the CPU")
+
+    module = OneFormerTransformerModule(8, OneFormerConfig()).to("meta")
+    module.input_projections[0].register_forward_pre_hook(refuse_mixture)
+    module([torch.ones(1, 8, 4, 4, device="meta")] * 3, None, None)
+
+
 # The checker takes an operation on unknown sizes to succeed, and reports the next one.
 RAISED_AT = {"timm/models/beit.py:257": "timm/models/beit.py:256"}
 
 CASES = [
+    projections_in_a_list,
     lambda: RegionViT(channels=6)(torch.randn(1, 3, 224, 224)),
     lambda: BeitAttention(8, 2, attn_head_dim=6)(torch.randn(2, 3, 8)),
     *(partial(mixed_queries, kind) for kind in ("modeling", "modular")),
