@@ -69,6 +69,7 @@ FULL_BATCH = _usual("full-batch", "a data set of unknown length fills at least o
 SHORT_LAST_BATCH = _usual(
     "short-last-batch", "the last batch is short, as it usually is without `drop_last=True`"
 )
+ABOUT_REAL_SIZES = frozenset({LARGE_INPUT, FREE_BATCH, FREE_LENGTH})  # no tiny sample has them
 ABOUT_LOADERS = frozenset({BATCHED_LOADER, FULL_BATCH, SHORT_LAST_BATCH})
 
 # Strides.

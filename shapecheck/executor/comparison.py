@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from shapecheck.certainty.assumptions import ABOUT_REAL_SIZES
 from shapecheck.executor.calls import Call, Operand
 from shapecheck.executor.catalog import samplers_of
 from shapecheck.executor.claims import Claims, WrongClaimError
@@ -91,6 +92,7 @@ class _Comparison:
 
     def of_rule(self) -> Verdict:
         with using(Scope()) as surroundings:
+            surroundings.refused = ABOUT_REAL_SIZES
             abstract = self._disguised()
             try:
                 outcome = apply_rules(all_rules()[self.name], abstract.args, abstract.kwargs)

@@ -32,4 +32,6 @@ def sparse_mm(input: Tensor, mat2: Tensor) -> Tensor:
     require_rank(input, 2, codes.PRODUCT_RANK)
     require_rank(mat2, 2, codes.PRODUCT_RANK)
     require_inner(input, input.shape[1], mat2, mat2.shape[0])
-    return Tensor((input.shape[0], mat2.shape[1]), require_same_dtype(input, mat2), OPAQUE)
+    # Torch compares the dtypes only if some entry is stored, as one is in any matrix of use.
+    dtype = ANY_DTYPE if 0 in input.shape else require_same_dtype(input, mat2)
+    return Tensor((input.shape[0], mat2.shape[1]), dtype, OPAQUE)

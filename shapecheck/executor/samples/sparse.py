@@ -13,7 +13,7 @@ _FLOATS = ("float32", "float64")
 def product(draw: Draw) -> Call:
     (rows, inner, columns), dtype = draw.sizes(3), draw.dtype(_FLOATS)
     a, b = draw.tensor((rows, inner), dtype), draw.tensor((inner, columns), dtype)
-    return program(f"{draw.name}(a.to_sparse(), b)", a=a, b=b)
+    return program(f"{draw.name}(torch.ones_like(a).to_sparse(), b)", a=a, b=b)
 
 
 @programs("Tensor.to_sparse Tensor.to_dense Tensor.coalesce")

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from shapecheck.certainty.assumptions import (
     ABOUT_LOADERS,
+    ABOUT_REAL_SIZES,
     CONTIGUOUS_ARGUMENT,
     DOCUMENTED_RANK,
     HINTS,
@@ -216,7 +217,7 @@ def evaluate(
     inspect: Callable[[object, list[Failure]], T],
 ) -> T:
     """Run a top level with extra globals, and inspect its global `out` and its failures."""
-    stage = Stage(module, loader, Options(), None, HINTS | ABOUT_LOADERS)
+    stage = Stage(module, loader, Options(), None, HINTS | ABOUT_LOADERS | ABOUT_REAL_SIZES)
     run, cells = stage.run, stage.module.cells
     with using(run):
         cells.update({name: _from_host(run, value) for name, value in bindings().items()})

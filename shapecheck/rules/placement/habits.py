@@ -58,6 +58,13 @@ _LIKE = Habit(destinations.like_first, _if_asked)
 _FIRST = Habit(destinations.of_first)
 _LENIENT = Habit(mixing.agreed)
 
+_UNDIFFERENTIATED = " ".join(
+    f"torch.special.{name}"
+    for name in "airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 modified_bessel_i0 "
+    "modified_bessel_i1 modified_bessel_k0 modified_bessel_k1 scaled_modified_bessel_k0 "
+    "scaled_modified_bessel_k1 spherical_bessel_j0".split()
+)
+
 _FAMILIES = {
     "arithmetic einsum elementwise.operands joining": _MIXING,
     "elementwise.binary elementwise.ternary indexing.scatter nn.attention": Habit(mixing.together),
@@ -82,6 +89,8 @@ _EXCEPTIONS = {
     "Tensor.requires_grad_ detach_": Habit(destinations.of_first, _switched),
     "detach Tensor.data F.one_hot F.ctc_loss torch.nn.Buffer": _FIRST,
     "Tensor.bernoulli multinomial torch.poisson hash_tensor _shapecheck.unpack": _FIRST,
+    "prelu F.prelu": Habit(mixing.agreed, _from_first),
+    _UNDIFFERENTIATED: _FIRST,
     "torch.nn.Parameter": Habit(destinations.of_first, _unless_refused),
     "Tensor.__getitem__": Habit(mixing.indexed, _from_first),
     "Tensor.__setitem__": Habit(mixing.stored),

@@ -32,9 +32,9 @@ class _Ordered(Module):
             self._members.append(module)
             self._names.append(None)
         elif name in self.__dict__:
-            self[self._names.index(name)] = module
+            _Ordered.__setitem__(self, self._names.index(name), module)
         elif name.isdigit() and int(name) < len(self._members) and not self._names[int(name)]:
-            self[int(name)] = module
+            _Ordered.__setitem__(self, int(name), module)
         else:
             self._members.append(module)
             is_next = name == str(len(self._names))
@@ -154,7 +154,10 @@ class Sequential(_Ordered):
     __rmul__ = __mul__
 
     def __imul__(self, times: int) -> Any:
-        return self.extend(self._members * (times - 1))
+        members = self._members
+        if self._has_names:  # torch copies the members by their numbers
+            members = [getattr(self, str(number)) for number in range(len(members))]
+        return self.extend(members * (times - 1))
 
     def forward(self, input: Any) -> Any:
         for module in self._members:

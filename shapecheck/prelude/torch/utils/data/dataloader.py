@@ -13,6 +13,7 @@ from .sampler import (
     SequentialSampler,
     any_key,
     count_of,
+    is_empty,
     is_made_by,
     some_keys,
 )
@@ -119,7 +120,7 @@ class DataLoader:
     def _some_items(self, is_stream: Any) -> Any:
         if _shapecheck.surely(is_stream):
             return self.dataset
-        if _shapecheck.surely(count_of(self.sampler) == 0):
+        if is_empty(self.sampler):
             return []
         is_known = _shapecheck.is_known(self.sampler)
         return [self.dataset[any_key(self.sampler) if is_known else _shapecheck.unknown()]]

@@ -137,6 +137,12 @@ def _is_plain(sampler: Any) -> Any:
     return is_builtin or (is_made_by(sampler, BatchSampler) and _is_plain(sampler.sampler))
 
 
+def is_empty(sampler: Any) -> Any:
+    """A sampler with an `__iter__` of its own need not keep to its length."""
+    is_counted = _is_plain(sampler) or _shapecheck.is_listed(sampler)
+    return _shapecheck.surely(is_counted) and _shapecheck.surely(count_of(sampler) == 0)
+
+
 def count_of(source: Any) -> Any:
     is_sized = not _shapecheck.is_known(source) or hasattr(source, "__len__")
     return len(source) if is_sized else _shapecheck.unknown_size()
