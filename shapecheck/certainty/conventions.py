@@ -25,6 +25,7 @@ _BATCH_SIZE = re.compile(r"(train_|mini_?)?batch_?(size)?|bs", re.IGNORECASE)
 _PAIRED = re.compile(
     r"(^|_)(in|out|input|output|src|tgt|height|img|image|[hwxy])(_|$)|^(in|out)planes"
 )
+_AMOUNT = re.compile(r"(^|_)(n|d|num)(_|$)|size|dim|head|len|count|depth|ch|hid", re.IGNORECASE)
 _WINDOW = re.compile(r"stride|kernel|pad|dilation|groups|patch|im(g|age)_?size|resolution")
 _ROUNDS = re.compile(r"layer|depth|block|stage|epoch|step|iter|interval|worker|seed|gpu", re.I)
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
@@ -123,6 +124,11 @@ def is_batch_size(option: str) -> bool:
 def is_paired(option: str) -> bool:
     """Whether a size is named as one of a pair, such as inputs and outputs, or an image's sides."""
     return _PAIRED.search(option) is not None
+
+
+def is_amount(option: str) -> bool:
+    """Whether its name says that it is a width, or a count of something."""
+    return is_width(option) or is_paired(option) or _AMOUNT.search(option) is not None
 
 
 def shapes_window(option: str) -> bool:

@@ -9,7 +9,7 @@ STEPS_AFTER_OVERRUN = 200  # for each further statement, which is enough to defi
 # The commands of one script. Each has the steps of a top level, and these say how many are run.
 STEPS_FOR_FAILING_COMMANDS = 600_000  # a run is far dearer once a failure has lost its shapes
 STEPS_FOR_COMMANDS = 1_000_000
-STEPS_FOR_FRUITLESS_COMMANDS = 120_000  # that are not checked as far as a loss
+STEPS_FOR_FRUITLESS_COMMANDS = 300_000  # that are not checked as far as a loss
 STEPS_PER_LISTED_COMMAND = 300  # on top of those, since a long list may hide more
 STEPS_PER_NEW_OPERATION = 300  # which such a run is forgiven
 NAMED_COMMANDS_SCALE = 10  # for those that the user has asked about

@@ -93,6 +93,12 @@ def test_training_in_a_missing_library_is_not_checked(check):
     assert (run["loss"], run["lost"][0]["cause"]) == ("unchecked", "missing-library")
 
 
+def test_a_module_with_a_syntax_error_is_no_missing_library(check, tmp_path):
+    (tmp_path / "batches.py").write_text("def load(:\n")
+    _, _, summary = check(TRAINING.format(setup="from batches import load; x = load()"), "train.py")
+    assert "the module `batches` cannot be parsed" in summary
+
+
 def test_a_script_without_training_and_a_module(check):
     assert [run["loss"] for run in records(check, "import torch\nprint(torch.ones(2))")] == ["none"]
     assert records(check, "import torch\ndef f(x):\n    return x.unsqueeze(0)") == []

@@ -104,3 +104,39 @@ class Coded(nn.Module):
 
 
 # run: Coded()(torch.ones(2, 6))
+
+
+class Narrowing(nn.Module):
+    def __init__(self, in_channels, out_channels):
+        super().__init__()
+        self.first = nn.Conv1d(in_channels, out_channels, 1)
+        self.second = nn.Conv1d(in_channels, out_channels, 1)
+
+    def forward(self, x):
+        return self.second(self.first(x))  # warning: SHP501
+
+
+class Skipping(nn.Module):
+    """The sum shows that the two are meant to be equal."""
+
+    def __init__(self, in_channels, out_channels):
+        super().__init__()
+        self.first = nn.Conv1d(in_channels, out_channels, 1)
+        self.second = nn.Conv1d(in_channels, out_channels, 1)
+
+    def forward(self, x):
+        return x + self.second(self.first(x))
+
+
+class Pruned(nn.Module):
+    def __init__(self, in_channels, kept):
+        super().__init__()
+        self.norm, self.conv = nn.BatchNorm1d(in_channels), nn.Conv1d(kept, 2, 1)
+
+    def forward(self, x):
+        return self.conv(self.norm(x))
+
+
+# run: Narrowing(2, 3)(torch.ones(1, 2, 4))
+# run: Skipping(2, 2)(torch.ones(1, 2, 4))
+# run: Pruned(2, 2)(torch.ones(1, 2, 4))

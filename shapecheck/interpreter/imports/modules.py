@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 
+from shapecheck.certainty.causes import Cause, Loss
 from shapecheck.interpreter import libraries
 from shapecheck.interpreter.imports import (
     library,
@@ -44,6 +45,7 @@ from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.values.table import NATIVES
 from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.syntax import nodes
+from shapecheck.syntax.imports import Imported
 from shapecheck.tensors.unknowns import Unknown
 
 
@@ -323,7 +325,10 @@ def absolute(run: Run, importer: ModuleValue, dotted: str, wanted: str = "") -> 
     if libraries.is_modelled(dotted):
         source = namesakes.in_project(run, importer.source, first, (*rest, wanted)[0])
     else:
-        source = run.loader.absolute(first, importer.source, search_path.added_for(run, first))
+        added = search_path.added_for(run, first)
+        source = run.loader.absolute(first, importer.source, added)
+        if not source and run.loader.project_files(importer.source.path, Imported(0, first), added):
+            return Unknown(loss=Loss(Cause.UNREAD_FILE, f"the module `{first}` cannot be parsed"))
     found = _descend(run, module_for(run, source), rest) if source else MISSING
     is_missing = found is MISSING or (type(found) is Unknown and libraries.is_modelled(dotted))
     return library.resolve(run, dotted) if is_missing else found

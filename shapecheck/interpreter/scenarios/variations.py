@@ -76,15 +76,44 @@ def own_sizes(
     for tie in ties:
         tied = [each for each in parameters if each.name in tie]
         if len(tie) == len(tied) == 2:
-            calls = queries.calls_by_name(source).get(cls.name, [])
-            given = [{_passed(call, parameters, each) for each in tied} for call in calls]
-            if not given or any(len(texts) > 1 or "" in texts for texts in given):
-                values[tied[-1].name] = None  # or the file itself keeps the two equal
+            if not _are_meant_to_agree(source, cls, parameters, tied):
+                values[tied[-1].name] = None
         elif len(tie) == len(tied) == 1 and not conventions.shapes_window(tied[0].name):
             default = getattr(tied[0].default, "value", None)
             if type(default) is int and default > 0:  # a literal may stand where it was meant
                 values.setdefault(tied[0].name, 2 * default)
     return [Variation(name, value, is_tied=True) for name, value in values.items()]
+
+
+def _are_meant_to_agree(
+    source: SourceModule,
+    cls: nodes.Class,
+    parameters: list[nodes.Parameter],
+    tied: list[nodes.Parameter],
+) -> bool:
+    """Whether the file passes them alike, or a residual sum needs input and output to be so."""
+    if not all(conventions.is_amount(each.name) for each in tied):
+        return True
+    if all(conventions.is_paired(each.name) for each in tied) and _adds_its_input(cls):
+        return True
+    calls = queries.calls_by_name(source).get(cls.name, [])
+    given = [{_passed(call, parameters, each) for each in tied} for call in calls]
+    return bool(given) and not any(len(texts) > 1 or "" in texts for texts in given)
+
+
+def _adds_its_input(cls: nodes.Class) -> bool:
+    for method in cls.body:
+        if type(method) is nodes.Function and method.name == "forward":
+            inputs = {each.name for each in method.parameters[1:2]}
+            for node in queries.walk(method.body):
+                match node:
+                    case (
+                        nodes.Binary(operator="+", left=one, right=other)
+                        | nodes.Augmented(operator="+", target=one, value=other)
+                    ):
+                        if any(type(p) is nodes.Name and p.name in inputs for p in (one, other)):
+                            return True
+    return False
 
 
 def _passed(call: nodes.Call, parameters: list[nodes.Parameter], wanted: nodes.Parameter) -> str:
