@@ -248,3 +248,11 @@ def tied_by_an_unknown_name():
 
 def sums_of_real_and_imaginary_parts():
     return torch.allclose(torch.tensor([0.5 + 1.0j]), torch.ones(1, dtype=torch.complex64))
+
+
+def the_class_of_a_tensor():
+    outputs = torch.ones(2, 3)
+    if type(outputs) not in (tuple, list) and type(outputs) is not dict:
+        outputs = (outputs,)
+    first = outputs[0]  # shape: (2, 3)
+    return first

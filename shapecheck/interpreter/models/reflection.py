@@ -8,6 +8,7 @@ from shapecheck.interpreter.language import comprehensions, functions
 from shapecheck.interpreter.models import namespaces
 from shapecheck.interpreter.objects import attributes, classes, forgetting
 from shapecheck.interpreter.objects.builtin_attributes import object_with
+from shapecheck.interpreter.objects.comparisons import TENSOR_CLASS
 from shapecheck.interpreter.state.frame import Frame
 from shapecheck.interpreter.values import (
     MISSING,
@@ -156,7 +157,12 @@ def _callable(frame: Frame, value: Value) -> Value:
 
 @constructor("type")
 def _type(frame: Frame, value: Value) -> Value:
-    return across(frame.run, value, lambda arm: classes.class_of(arm) or Unknown())
+    def class_of(arm: Value) -> Value:
+        if type(arm) is Tensor:  # it may be of a subclass, such as `Parameter`
+            return frame.run.derive(TENSOR_CLASS, Unknown())
+        return classes.class_of(arm) or Unknown()
+
+    return across(frame.run, value, class_of)
 
 
 @native("super")

@@ -21,7 +21,9 @@ from shapecheck.interpreter.values import (
     MISSING,
     OPEN,
     Choice,
+    ClassValue,
     Condition,
+    Derived,
     DictValue,
     External,
     Instance,
@@ -47,6 +49,7 @@ _ORDERINGS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _METHODS = {**_ORDERINGS, "==": "eq", "!=": "ne"}
 _NEGATED = {"!=": "==", "is not": "is", "not in": "in"}
 MAX_UNDECIDED_PARTS = 8
+TENSOR_CLASS = "class of a tensor"
 
 
 def compare(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
@@ -85,7 +88,15 @@ def _not(frame: Frame, value: Value) -> Value:
     )
 
 
+def _are_other_classes(*pair: Value) -> bool:
+    """Whether one is the class of a tensor, and the other one of Python's own."""
+    is_tensors = any(type(each) is Derived and each.operator == TENSOR_CLASS for each in pair)
+    return is_tensors and any(type(each) is ClassValue and each.module is None for each in pair)
+
+
 def _is(frame: Frame, left: Value, right: Value) -> Value:
+    if _are_other_classes(left, right):
+        return False
     if left is right and type(left) is not Device:
         return True
     if isinstance(right, Unknown) and not isinstance(left, Unknown):
@@ -118,8 +129,8 @@ def _equals(frame: Frame, left: Value, right: Value) -> Value:
         return False if dtypes_clash(left, right) else Unknown()
     if Device in (type(left), type(right)) or Tensor in (type(left), type(right)):
         return Unknown()
-    if left is right:
-        return True
+    if left is right or _are_other_classes(left, right):
+        return left is right
     if type(left) in CONSTANT_TYPES:
         left, right = right, left
     if (sizes := _as_sizes(left, right)) is not None:

@@ -54,7 +54,9 @@ def place_inputs(function: FunctionValue, args: list[Value], skip: int, is_layer
 
 def _takes_gpu_tensors(function: FunctionValue, is_layer: bool) -> bool:
     node, source, owner = function.node, function.scope.module.source, function.scope.owner
-    if conventions.prepares(node.name) or _uses_arrays(source, node):
+    if conventions.prepares(node.name):
+        return False
+    if _uses_arrays(source, node):
         return _COMPUTES.search(node.name) is not None
     if is_layer or _computes(function):
         return True

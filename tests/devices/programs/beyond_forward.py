@@ -113,3 +113,10 @@ def blur(image):
 # run: Agent("cuda").act_there(torch.ones(4))
 # run: angles(3, "cuda")
 # run: blur(x)
+
+
+def onnx_forward(example):
+    return example.numpy()
+
+
+# run: onnx_forward(torch.ones(2))
