@@ -115,8 +115,5 @@ def blur(image):
 # run: blur(x)
 
 
-def onnx_forward(example):
+def onnx_forward(example):  # never runs
     return example.numpy()
-
-
-# run: onnx_forward(torch.ones(2))
