@@ -283,3 +283,17 @@ def globals_are_updated():
 
 
 WIDTH = 3
+
+
+def rows_changed_by_whoever_takes_them():
+    class Rows:
+        def __init__(self):
+            self.rows = [[torch.zeros(3), 1] for _ in range(20)]
+
+        def __getitem__(self, index):
+            return self.rows[index]
+
+    table = Rows()
+    for index in range(hide(20)):
+        table[index][0] = torch.zeros(4)
+    table.rows[0][0].view(4)

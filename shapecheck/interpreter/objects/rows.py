@@ -47,11 +47,13 @@ def is_only_read(frame: Frame) -> bool:
     source, node = frame.module.source, frame.node
     if type(node) is not nodes.Subscript or source.is_prelude or frame.run.presumed:
         return False
-    return node not in _changed(source, frame.function and frame.function.node)
+    takers = (f for f in frame.chain() if not f.function or f.function.node.name != "__getitem__")
+    is_item = next(takers, frame).module.source.is_prelude
+    return node not in _changed(source, frame.function and frame.function.node, is_item)
 
 
 @queries.kept
-def _changed(source: SourceModule, scope: object) -> set[nodes.Node]:
+def _changed(source: SourceModule, scope: object, is_item: bool) -> set[nodes.Node]:
     """The expressions whose values a scope may change, directly or under a name."""
     body = scope.body if isinstance(scope, nodes.Function) else source.tree.body
     statements = list(queries.statements_in(body))
@@ -64,7 +66,7 @@ def _changed(source: SourceModule, scope: object) -> set[nodes.Node]:
         if type(call) is nodes.Call and queries.last_name(call) in _CHANGING:
             is_shuffle = queries.last_name(call) == "shuffle"
             owners += call.args[:1] if is_shuffle else [getattr(call.function, "value", call)]
-    handed = list(_handed_on(scope, body))
+    handed = list(_handed_on(body, is_item))
     changed = {*queries.walk(owners), *handed}
     names = {*map(queries.root_name, owners), *(n.name for n in handed if type(n) is nodes.Name)}
     for statement in statements:
@@ -73,9 +75,8 @@ def _changed(source: SourceModule, scope: object) -> set[nodes.Node]:
     return changed
 
 
-def _handed_on(scope: object, body: list[nodes.Statement]) -> Iterator[nodes.Node]:
+def _handed_on(body: list[nodes.Statement], is_item: bool) -> Iterator[nodes.Node]:
     """What other code gets, unless that is a library, or a loader that takes an item."""
-    is_item = isinstance(scope, nodes.Function) and scope.name == "__getitem__"
     for node in queries.walk(body):
         if type(node) is nodes.Return and node.value and not is_item:
             yield node.value

@@ -31,12 +31,13 @@ NewStage = Callable[[frozenset[Assumption]], Stage]
 
 
 def worth_reporting(trial: Trial, variation: Variation) -> list[Suspect]:
-    """Not a check by which the code refuses the combination.
+    """Not a check by which the code refuses the combination, or weights saved with another.
 
     Of two sizes that were parted, only a layer that is built with the wrong one counts: where
     tensors meet, as in a residual sum, the sizes are plainly meant to agree.
     """
-    kept = [s for s in trial.suspects if s.failure.code != codes.FAILING_CHECK.number]
+    refusals = codes.FAILING_CHECK.number, codes.STATE_DICT_MISMATCH.number
+    kept = [s for s in trial.suspects if s.failure.code not in refusals]
     if len(kept) < len(trial.suspects) or not (variation.partners or variation.is_tied):
         return kept if len(kept) == len(trial.suspects) else []
     of_layers: tuple[str, ...] = (codes.INNER_SIZE.number, codes.LAYER_FEATURES.number)
