@@ -59,6 +59,9 @@ class CommandRuns:
         assert first is not None
         return first
 
+    def charge_rerun(self, stage: Stage) -> None:
+        self._failing_steps += stage.spent
+
     def _may_go_on(self) -> bool:
         if self.options.thorough:
             return True

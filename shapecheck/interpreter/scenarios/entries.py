@@ -83,6 +83,7 @@ class _Analysis:
         self.failures: list[Failure] = []
         self.runs = CommandRuns(entry, loader, options)
         self.omissions: list[Omission] = []
+        self._judged: set[tuple[Identity, frozenset[Assumption]]] = set()
         self._strict_stages: dict[frozenset[Assumption], Stage] = {}
 
     def result(self) -> Analysis:
@@ -114,7 +115,9 @@ class _Analysis:
             )
             scale = 1.25 if terms.withheld else budgets.RERUN_SCALE
             steps = int(scale * (stage.steps - left)) + budgets.STEPS_TO_SPARE_IN_A_RERUN
-            return again.run_top_level(terms.withheld, terms.awaited, steps).suspects
+            suspects = again.run_top_level(terms.withheld, terms.awaited, steps).suspects
+            self.runs.charge_rerun(again)
+            return suspects
 
         stage = self.new_stage(command, self.refused, self.recorder)
         trial = stage.run_top_level()
@@ -122,14 +125,16 @@ class _Analysis:
             return stage  # its members are run in its place
         self.used |= trial.assumed
         self.recorder.out_of_budget += stage.is_cut_short
-        trial = with_fields(trial, suspects=[*filter(self._may_be_news, trial.suspects)])
+        trial = with_fields(trial, suspects=[s for s in trial.suspects if self._is_news(s, trial)])
+        self._judged |= {(s.identity, trial.assumed) for s in trial.suspects if not s.untrusted}
         self.failures += (_quoting(command, failure) for failure in judge(trial, rerun))
         return stage
 
-    def _may_be_news(self, suspect: Suspect) -> bool:
+    def _is_news(self, suspect: Suspect, trial: Trial) -> bool:
         """Another command has to be judged only if it can turn a warning into an error."""
         known = {f.severity for f in self.failures if (f.code, f.stack) == suspect.identity}
-        return not known or not ("error" in known or suspect.may_run or suspect.assumed)
+        is_alike = (suspect.identity, trial.assumed) in self._judged
+        return not known or not ("error" in known or suspect.may_run or suspect.assumed or is_alike)
 
     def _explore(self, stage: Stage) -> None:
         queue = Queue(stage.run)

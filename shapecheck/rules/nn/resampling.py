@@ -85,12 +85,17 @@ def interpolate(
     wanted = Unknown() if by_size is None else size if by_size else scale_factor
     given = items(wanted)
     _require_spatial_axes(input, mode, given, "size" if by_size else "scale_factor")
+    least = int(isinstance(mode, str) and mode != "area")  # which pools, also to nothing
     if input.rank is None:
-        last = _new_size(input.known_tail[-1], wanted, by_size) if is_single(wanted) else opaque()
+        last = (
+            _new_size(input.known_tail[-1], wanted, by_size, least)
+            if is_single(wanted)
+            else opaque(least)
+        )
         return Tensor((Lead(), last), input.dtype, OPAQUE)
     own = input.shape[2:]
     each = given or [wanted if is_single(wanted) else Unknown() for _ in own]
-    sizes = [_new_size(old, new, by_size) for old, new in zip(own, each, strict=True)]
+    sizes = [_new_size(old, new, by_size, least) for old, new in zip(own, each, strict=True)]
     for new in sizes:
         require_at_least(new, int(mode != "area" and isinstance(mode, str)), "the output size")
     dims = (*input.shape[:2], *sizes)
@@ -142,11 +147,11 @@ def _require_spatial_axes(
         refuse_rank(input, (3, 4, 5), "(batch, channels) and then the axes to resize")
 
 
-def _new_size(old: Size, wanted: object, by_size: bool | None) -> Size:
+def _new_size(old: Size, wanted: object, by_size: bool | None, least: int) -> Size:
     if not by_size:
-        return scaled(old, wanted)
+        return scaled(old, wanted, least)
     size = setting(wanted)
-    return opaque() if size is None else size
+    return opaque(least) if size is None else size
 
 
 @rule("F.grid_sample")

@@ -99,9 +99,11 @@ _EXCEPTIONS = {
     "torch.from_numpy": Habit(lambda call: DEFAULT_CPU),
     "torch.tensor torch.as_tensor torch.asarray": Habit(destinations.made_of_data, _if_asked),
     "torch.Tensor": Habit(destinations.of_default_type),
-    "torch.normal torch.bernoulli torch.binomial torch.linspace torch.logspace": Habit(
-        destinations.made_or_like_operands
+    "torch.normal torch.bernoulli torch.binomial": Habit(destinations.made_or_like_operands),
+    "torch.linspace torch.logspace": Habit(
+        lambda call: ANY_DEVICE if call.all() else destinations.made(call)
     ),
+    "F.cosine_embedding_loss": _LENIENT,
     "torch.set_default_tensor_type": Habit(destinations.new_default),
     "F.embedding torch.embedding _shapecheck.cell _shapecheck.recurrent": _LAYER,
     "F.cross_entropy F.nll_loss F.mse_loss F.l1_loss": _MIXING,
