@@ -106,6 +106,8 @@ class Unrolling:
         is_long = count is not None and count > MAX_LAYERS
         if is_long and is_constant(item) and unearned > budgets.STEPS_TO_UNROLL:
             return True  # it fills a table, as of relative positions
+        if is_long and type(item) is str:
+            return True  # the lines of a corpus, each of which may make a tensor
         if unearned > budgets.STEPS_TO_UNROLL_OBJECTS:
             return True
         inside = {outer.function.node.name for outer in frame.chain() if outer.function}

@@ -97,7 +97,7 @@ def interpolate(
     each = given or [wanted if is_single(wanted) else Unknown() for _ in own]
     sizes = [_new_size(old, new, by_size, least) for old, new in zip(own, each, strict=True)]
     for new in sizes:
-        require_at_least(new, int(mode != "area" and isinstance(mode, str)), "the output size")
+        require_at_least(new, least, "the output size")
     dims = (*input.shape[:2], *sizes)
     return Tensor(dims, input.dtype, format_kept(input, dims))
 
