@@ -100,11 +100,14 @@ def test_a_module_with_a_syntax_error_is_no_missing_library(check, tmp_path):
 
 
 def test_a_corpus_is_not_read_line_by_line(check, tmp_path):
-    (tmp_path / "corpus.txt").write_text("a b c d e f g h i j k l m n o p q r s t\n" * 1500)
+    (tmp_path / "corpus.txt").write_text("a b c d e f g h i j k l m n o p q r s t\n" * 900)
     setup = """rows = []
-for _ in "abcd":
+for _ in "abcdefgh":
     for line in open("corpus.txt"):
-        rows.append(torch.tensor([len(word.strip().lower()) for word in line.split()]))
+        ids = []
+        for word in line.split():
+            ids.append(len(word.strip().lower()))
+        rows.append(torch.tensor(ids).long())
 x = torch.ones(8, 2, 2)"""
     assert records(check, TRAINING.format(setup=setup))[0]["loss"] == "checked"
 
