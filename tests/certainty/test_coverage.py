@@ -102,8 +102,8 @@ def test_a_module_with_a_syntax_error_is_no_missing_library(check, tmp_path):
 def test_a_corpus_is_not_read_line_by_line(check, tmp_path):
     (tmp_path / "corpus.txt").write_text("a b c d e f g h i j k l m n o p q r s t\n" * 900)
     setup = """rows = []
-for _ in "abcdefgh":
-    for line in open("corpus.txt"):
+for _ in "abcdefghijklmnopqrst":
+    for line in open("corpus.txt").readlines():
         ids = []
         for word in line.split():
             ids.append(len(word.strip().lower()))
