@@ -99,19 +99,6 @@ def test_a_module_with_a_syntax_error_is_no_missing_library(check, tmp_path):
     assert "the module `batches` cannot be parsed" in summary
 
 
-def test_a_corpus_is_not_read_line_by_line(check, tmp_path):
-    (tmp_path / "corpus.txt").write_text("a b c d e f g h i j k l m n o p q r s t\n" * 900)
-    setup = """rows = []
-for _ in "abcdefghijklmnopqrst":
-    for line in open("corpus.txt").readlines():
-        ids = []
-        for word in line.split():
-            ids.append(len(word.strip().lower()))
-        rows.append(torch.tensor(ids).long())
-x = torch.ones(8, 2, 2)"""
-    assert records(check, TRAINING.format(setup=setup))[0]["loss"] == "checked"
-
-
 def test_a_script_without_training_and_a_module(check):
     assert [run["loss"] for run in records(check, "import torch\nprint(torch.ones(2))")] == ["none"]
     assert records(check, "import torch\ndef f(x):\n    return x.unsqueeze(0)") == []

@@ -163,6 +163,22 @@ def test_an_odd_size_among_even_ones_is_tried_first(project, monkeypatch, no_wor
     assert [finding.code for finding in check("all.sh").findings] == ["SHP101"]
 
 
+def test_a_corpus_is_not_read_line_by_line(project, monkeypatch, no_workers):
+    monkeypatch.setattr(budgets, "STEPS_FOR_COMMANDS", 20_000)
+    script = """import sys, torch
+class Corpus:
+    def __init__(self):
+        self.rows = []
+        for line in open("corpus.txt"):
+            self.rows.append(torch.tensor([len(word) for word in line.split()]).long())
+        self.batch = torch.ones(8, 2)
+(Corpus().batch @ torch.ones(int(sys.argv[1]), 3, requires_grad=True)).sum().backward()
+"""
+    write(project, {"all.sh": "python read.py 2\npython read.py 3\n"})
+    write(project, {"read.py": script, "corpus.txt": "a b c d e f g h\n" * 900})
+    assert [finding.code for finding in check("read.py").findings] == ["SHP101"]
+
+
 def test_commands_that_reach_nothing_new_are_left_out(project, monkeypatch, no_workers):
     monkeypatch.setattr(budgets, "STEPS_FOR_FRUITLESS_COMMANDS", 1)
     monkeypatch.setattr(budgets, "STEPS_PER_LISTED_COMMAND", 0)

@@ -6,6 +6,7 @@ from shapecheck.findings import codes
 from shapecheck.rules.nn.arguments import items, require_at_least, setting, truth
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require
+from shapecheck.tensors.bounds import at_least
 from shapecheck.tensors.dtypes import ANY_FLOAT, DType
 from shapecheck.tensors.facts import divides, divisible, doubt, note_axis, resolve
 from shapecheck.tensors.scope import scope
@@ -49,7 +50,7 @@ def share(whole: object, parts: object, whole_name: str, parts_name: str) -> Siz
         return size
     note_axis(size)
     _note_positive(count)
-    was_open = divisible(size, count) is None
+    was_open = divisible(size, count) is None and at_least(size, 1)
     require(
         divides(count, size),
         codes.LAYER_SETUP,

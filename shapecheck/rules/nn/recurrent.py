@@ -10,7 +10,7 @@ from shapecheck.rules.nn.linear import require_features
 from shapecheck.rules.nn.operands import layer_name, require_batch_or_single, shared_dtype
 from shapecheck.rules.registry import rule
 from shapecheck.rules.require import refuse, require, require_min_rank, require_rank
-from shapecheck.tensors.dtypes import INT64, DType, promote
+from shapecheck.tensors.dtypes import ANY_DTYPE, INT64, DType, promote
 from shapecheck.tensors.facts import agree, at_most, differs, either, equal, exceeds, fits
 from shapecheck.tensors.layout import ASSUMED_CONTIGUOUS, OPAQUE, dense_strides, layout_of
 from shapecheck.tensors.sizes import Size, opaque
@@ -82,7 +82,9 @@ def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm
             if input.rank == 1 and state.rank != 1 and _may_be_square(state, hidden):
                 raise UndecidedError  # torch takes its rows for the features, and broadcasts
             _require_state(state, (*input.shape[:-1], hidden), input, weight, None)
-    return _state([dims] * (1 + is_lstm), _dtype(input, given, weight))
+    dtype, last = _dtype(input, given, weight), given[-1]
+    may_promote = is_lstm and hx is not None and (last is None or last.dtype.kind is None)
+    return _state([dims] * (1 + is_lstm), ANY_DTYPE if may_promote else dtype)
 
 
 def _may_be_square(state: Tensor, size: Size) -> bool:
