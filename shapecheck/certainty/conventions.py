@@ -25,7 +25,10 @@ _BATCH_SIZE = re.compile(r"(train_|mini_?)?batch_?(size)?|bs", re.IGNORECASE)
 _PAIRED = re.compile(
     r"(^|_)(in|out|input|output|src|tgt|height|img|image|[hwxy])(_|$)|^(in|out)planes"
 )
-_AMOUNT = re.compile(r"(^|_)(n|d|num)(_|$)|size|dim|head|len|count|depth|ch|hid", re.IGNORECASE)
+_AMOUNT = re.compile(
+    r"(^|_)(n|d|num)(_|$)|size|dim|head|len|count|depth|ch|hid|width|feat|plane|unit|emb|filter",
+    re.IGNORECASE,
+)
 _WINDOW = re.compile(r"stride|kernel|pad|dilation|groups|patch|im(g|age)_?size|resolution")
 _ROUNDS = re.compile(r"layer|depth|block|stage|epoch|step|iter|interval|worker|seed|gpu", re.I)
 _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|drop_path)_?\d*")
