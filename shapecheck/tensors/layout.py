@@ -62,8 +62,10 @@ def is_row_major(shape: Shape, strides: Strides) -> bool | None:
     answer: bool | None = True
     expected: Size = 1
     for size, stride in zip(reversed(shape), reversed(strides), strict=True):
-        if not equal(size, 1) and not equal(stride, expected):
-            if equal(size, 1) is False and equal(stride, expected) is False:
+        is_ignored = stride == expected or equal(size, 1)
+        can_change_answer = is_ignored is False or (is_ignored is None and answer)
+        if can_change_answer and not (is_dense := equal(stride, expected)):
+            if is_ignored is False and is_dense is False:
                 return False if all(equal(size, 0) is False for size in shape) else None
             answer = None
         expected = expected * size

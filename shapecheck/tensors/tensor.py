@@ -153,8 +153,9 @@ class Tensor:
             return None
         if self.layout.options is None:
             return True
-        answers = {is_row_major(self.shape, strides) for strides in self.stride_options}
-        return answers.pop() if len(answers) == 1 else None
+        answers = (is_row_major(self.shape, strides) for strides in self.stride_options)
+        first = next(answers, None)
+        return first if first is None or all(other is first for other in answers) else None
 
     def new(
         self,
@@ -233,8 +234,8 @@ def spell_size(size: Size | Lead) -> str:
     """A size in the user's own names, or as the constant that it has been found to be."""
     if not isinstance(size, Poly):
         return str(size)
-    resolved = resolve(size)
-    return str(resolved if isinstance(resolved, int) or "?" in str(size) else size)
+    resolved, text = resolve(size), str(size)
+    return str(resolved) if isinstance(resolved, int) or "?" in text else text
 
 
 def show_size(size: Size | Lead) -> str:
