@@ -30,6 +30,24 @@ def test_one_tensor_that_fits_none_of_several_like_layers():
     assert [finding.line for finding in check(source + "q(x)\nk(x)\nother(x)\n")] == [5, 7]
 
 
+def test_defaults_that_disagree_give_one_finding_for_each_pair_of_sizes():
+    source = """\
+class Disagreeing(nn.Module):
+    def __init__(self, heads=4, head_size=6, width=20, classes=7, outputs=9):
+        super().__init__()
+        self.embed, self.classify = nn.Linear(8, width), nn.Linear(width, classes)
+        self.gate, self.norm = nn.Linear(heads * head_size, 8), nn.LayerNorm(heads * head_size)
+        self.scale = nn.Parameter(torch.ones(outputs))
+
+    def forward(self, x):
+        x = self.embed(x)
+        gate = self.gate(x)
+        normed = self.norm(x)
+        return gate, normed, self.classify(x) * self.scale
+"""
+    assert [finding.line for finding in check(source)] == [12, 14]
+
+
 def test_nameless_sizes_are_called_after_the_tensors_that_have_them():
     [finding] = check(
         "def f(images):\n    assert images.dim() == 3\n"

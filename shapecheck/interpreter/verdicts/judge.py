@@ -27,6 +27,7 @@ from shapecheck.rules.silent.discards import Effect
 OF_OPTIONS = frozenset({DEFAULT_OPTIONS, OTHER_OPTION})  # a call with others disproves nothing
 MAX_RERUNS_FOR_GIVENS = 12
 MAX_GIVENS_NAMED = 4
+MAX_AXIS_NUMBER = 4  # a message's smaller numbers may be axes or ranks, not sizes
 
 Identity = tuple[str, tuple[Site, ...]]
 
@@ -60,6 +61,7 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
     ) -> dict[Identity, Suspect]:
         return _surest(rerun(Terms(awaited, refused, withheld)))
 
+    clashes_of_defaults: list[set[int]] = []
     for identity, suspect in suspects.items():
         needs: list[Assumption] = []
         strict = (
@@ -77,6 +79,12 @@ def judge(trial: Trial, rerun: Callable[[Terms], Sequence[Suspect]]) -> Iterator
                 else needs or used
             )
         needs += [BRANCH_TAKEN] * bool(suspect.assumed)
+        if DEFAULT_OPTIONS in needs and not suspect.may_run:
+            # Two defaults that disagree are one mistake, in however many layers they meet.
+            sizes = {size for size in _numbers_in(suspect.failure) if size > MAX_AXIS_NUMBER}
+            if any(len(sizes & earlier) > 1 for earlier in clashes_of_defaults):
+                continue
+            clashes_of_defaults.append(sizes)
 
         def survives(withheld: frozenset[Given], suspect: Suspect = suspect) -> bool:
             return _is_as_sure(repeated(frozenset(), withheld), suspect)
@@ -123,11 +131,15 @@ def _named(assumption: Assumption, trial: Trial) -> str:
     return f"this assumes that {assumption.text}{call}"
 
 
+def _numbers_in(failure: Failure) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\b\d{1,18}\b", failure.message)]
+
+
 def _deciding(
     givens: Sequence[Given], failure: Failure, survives: Callable[[frozenset[Given]], bool]
 ) -> list[tuple[Place, str]]:
     """The values without which the failure is not certain. Halving finds few among many."""
-    shown = [int(digits) for digits in re.findall(r"\b\d{1,18}\b", failure.message)]
+    shown = _numbers_in(failure)
 
     def remoteness(given: Given) -> int:
         if not given.text.isdigit():
