@@ -35,7 +35,10 @@ _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
 )
-_STAYS_ON_THE_CPU = re.compile(r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|cpu|(^|_)np($|_)", re.I)
+_STAYS_ON_THE_CPU = re.compile(
+    r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|cpu|(^|_)np($|_)|(^|_)(meta(data)?|info)s?($|_)",
+    re.I,
+)
 _LEAVES_THE_GPU = re.compile(r"tokeniz|process|transform$|extractor|match|assign|numpy|list", re.I)
 _TENSOR = re.compile(
     r"[xy]|(\w+_)?(label|target|mask|logit|image|img|input|pred|feat|embedding|token|action)s?"
@@ -51,7 +54,7 @@ _PREPARES = re.compile(
 
 
 def stays_on_the_cpu(name: str) -> bool:
-    """Lengths and sizes are often kept there on purpose, beside tensors on a GPU."""
+    """Lengths, sizes and metadata are often kept there on purpose, beside tensors on a GPU."""
     return _STAYS_ON_THE_CPU.search(name) is not None
 
 

@@ -22,6 +22,12 @@ class Masked(nn.Module):
         return x * mask.to(x.device) + torch.ones(x.size(1), device=x.device)
 
 
+class Described(nn.Module):
+    def forward(self, x, img_metas, info):
+        scale = img_metas["scale"].float() * torch.ones(2)
+        return x * torch.cat([scale, info["offset"].float()]).to(x.device)
+
+
 class Told(nn.Module):
     def __init__(self, device="cpu"):
         super().__init__()
@@ -42,6 +48,7 @@ def normalize(image):
 # run: Counted().cuda()(torch.ones(2, 4, device="cuda"))
 # run: Tabled(4).cuda()(torch.ones(2, 3, 4, device="cuda"))
 # run: Masked().cuda()(torch.ones(2, 4, device="cuda"), torch.tensor([4, 2]))
+# run: Described()(torch.ones(3).cuda(), {"scale": torch.ones(1)}, {"offset": torch.ones(1)})
 # run: Told("cuda").cuda()(torch.ones(2, 4, device="cuda"))
 # run: prior_loss(torch.ones(2, 4, device="cuda"))
 # run: normalize(torch.ones(3, 2, 2))
