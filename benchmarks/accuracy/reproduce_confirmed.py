@@ -1,8 +1,8 @@
 """Trigger, under real torch, each bug that a suite's confirmed.txt lists.
 
-It needs SciPy, the packages of libraries/packages.txt, and kornia, speechbrain and torchaudio as
-other_packages/packages.txt pins them. The exit status is 1 if a listed line does not raise, or for
-a silent bug, does not give the wrong result that it is said to give.
+It needs SciPy, the packages of libraries/ and further_libraries/, and kornia, speechbrain and
+torchaudio as other_packages/packages.txt pins them. The exit status is 1 if a listed line does not
+raise, or for a silent bug, does not give the wrong result that it is said to give.
 """
 
 import importlib
@@ -13,8 +13,13 @@ from pathlib import Path
 
 import timm
 import torch
+from diffusers import ControlNetUnionModel, HunyuanDiT2DModel
+from diffusers.models.latent_upscaler.latent_upscaler_ltx2 import BlurDownsample
+from diffusers.models.transformers.transformer_temporal import TransformerSpatioTemporalModel
+from diffusers.modular_pipelines.ltx2.before_denoise import _pack_audio_latents
 from kornia.geometry.boxes import Boxes3D
 from kornia.geometry.keypoints import Keypoints, Keypoints3D
+from segmentation_models_pytorch.decoders.manet.decoder import PABBlock
 from speechbrain.nnet.quaternion_networks.q_CNN import QConv2d
 from timm.models.beit import Attention as BeitAttention
 from timm.models.mobilevit import LinearSelfAttention
@@ -38,10 +43,26 @@ from vit_pytorch.regionvit import RegionViT
 from vit_pytorch.vaat import VAAT
 from vit_pytorch.vat import VAT
 from vit_pytorch.vat_siglip import SigLIPVAT
+from x_transformers.up_wrapper import SyntheticDataGenerator
+from x_transformers.x_transformers import HyperConnection
 
 VIT = {"image_size": 16, "patch_size": 8, "num_classes": 3, "dim": 8, "depth": 1, "heads": 2, "mlp_dim": 8}
 HEAD = {"dim": 8, "depth": 1, "heads": 2, "dim_head": 4, "dim_action": 3, "mlp_dim": 8}
 IMAGES = torch.randn(2, 3, 16, 16)
+
+
+class Watch(torch.overrides.TorchFunctionMode):
+    """Keeps the stack and the result of each call of the function with this name."""
+
+    def __init__(self, name):
+        super().__init__()
+        self.name, self.calls = name, []
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        result = function(*args, **(kwargs or {}))
+        if function.__name__ == self.name:
+            self.calls.append((traceback.extract_stack()[:-1], result))
+        return result
 
 
 def patch_dropout():
@@ -77,20 +98,11 @@ def unfolding(kind):
     module.unfold_tensor(torch.randn(2, 12, 5), 4)
 
 
-def constant_softmax():
-    """The place of the softmax, if all of its weights are 1."""
-    places = []
-
-    class Watch(torch.overrides.TorchFunctionMode):
-        def __torch_function__(self, function, types, args=(), kwargs=None):
-            result = function(*args, **(kwargs or {}))
-            if function.__name__ == "softmax" and (result == 1).all():
-                places.append(traceback.extract_stack()[-2])
-            return result
-
-    with Watch():
-        SwiftFormerEfficientAdditiveAttention(SwiftFormerConfig(), 8)(torch.randn(2, 5, 8))
-    return places
+def constant_softmax(call, *shape):
+    """The place of a softmax, if all of its weights are 1."""
+    with Watch("softmax") as watch:
+        call(torch.randn(shape))
+    return [stack[-1] for stack, result in watch.calls if (result == 1).all()]
 
 
 def mixed_queries(kind):
@@ -98,18 +110,48 @@ def mixed_queries(kind):
     module = importlib.import_module(f"transformers.models.edgetam_video.{kind}_edgetam_video")
     layer = module.EdgeTamVideoPerceiverAttention(EdgeTamVideoConfig(perceiver_resampler_num_attention_heads=2))
     queries, keys = torch.randn(2, 1, 5, layer.hidden_size)
-    places = []
-
-    class Watch(torch.overrides.TorchFunctionMode):
-        def __torch_function__(self, function, types, args=(), kwargs=None):
-            if function.__name__ == "view":
-                places.append(traceback.extract_stack()[-2])
-            return function(*args, **(kwargs or {}))
-
-    with Watch():
+    with Watch("view") as watch:
         before = layer.eval()(queries, keys, keys)
     queries[:, 1] += 1
-    return [] if torch.equal(before[:, 0], layer(queries, keys, keys)[:, 0]) else places[-1:]
+    return [] if torch.equal(before[:, 0], layer(queries, keys, keys)[:, 0]) else watch.calls[-1][0][-1:]
+
+
+def mixed_channels(layer, *shape):
+    """The place of the last reshape, if a layer that keeps channels apart lets one leak."""
+    x = torch.zeros(shape)
+    x[:, 0] = 1
+    with Watch("reshape") as watch:
+        result = layer(x)
+    return watch.calls[-1][0][-1:] if result[:, 1].any() else []
+
+
+def attention_to_positions():
+    block = PABBlock(2)
+    block.bottom_conv = block.out_conv = nn.Identity()
+    return mixed_channels(block, 1, 2, 3, 3)
+
+
+def mixed_batch():
+    """The calls that lead to the attention, if one image's result depends on another image."""
+    model = ControlNetUnionModel(
+        block_out_channels=(32,) * 4, num_trans_channel=32, num_proj_channel=32,
+        addition_time_embed_dim=8, cross_attention_dim=8,
+    )
+    samples, conditions = torch.randn(2, 4, 8, 8), [torch.randn(2, 3, 64, 64)]
+    rest = (1, torch.randn(2, 3, 8), conditions, torch.ones(2, 6), [0])
+    with Watch("multi_head_attention_forward") as watch:
+        model(samples, *rest)
+    before, samples[1] = watch.calls[-1][1][0], torch.randn(4, 8, 8)
+    with watch:
+        model(samples, *rest)
+    stack, (after, _) = watch.calls[-1]
+    return [] if torch.equal(before[0], after[0]) else stack
+
+
+def default_widths():
+    texts = (torch.randn(1, 77, 1024), torch.ones(1, 77), torch.randn(1, 256, 2048), torch.ones(1, 256))
+    model = HunyuanDiT2DModel(in_channels=4, patch_size=2, num_layers=1)
+    model(torch.randn(1, 4, 32, 32), torch.ones(1), *texts, torch.ones(1, 6), torch.zeros(1).long())
 
 
 def projections_in_a_list():
@@ -142,7 +184,15 @@ CASES = [
     lambda: VAT(VIT, **HEAD)(IMAGES),
     lambda: VAAT(VIT, {"dim": 8, "depth": 1, "mlp_dim": 8}, **HEAD)(IMAGES, torch.randn(2, 400)),
     lambda: SigLIPVAT(**HEAD, siglip_depth=1)(IMAGES),
-    constant_softmax,
+    lambda: constant_softmax(SwiftFormerEfficientAdditiveAttention(SwiftFormerConfig(), 8), 2, 5, 8),
+    lambda: constant_softmax(HyperConnection(8, layer_index=0, num_residual_streams=4).prepare, 8, 3, 8),
+    lambda: SyntheticDataGenerator(8, 5, hidden_size=6)(torch.zeros(1, 3).long()),
+    lambda: mixed_channels(BlurDownsample(dims=3, stride=2), 1, 2, 3, 8, 8),
+    attention_to_positions,
+    mixed_batch,
+    default_widths,
+    lambda: TransformerSpatioTemporalModel()(torch.randn(2, 320, 2, 2), torch.randn(2, 3, 8), torch.zeros(1, 2)),
+    lambda: _pack_audio_latents(torch.randn(1, 2, 4, 4), 2, 2),
     *(partial(kind, torch.tensor(1.0)) for kind in (Boxes3D, Keypoints, Keypoints3D)),
     lambda: QConv2d(2, 3, input_shape=(2, 6, 6, 4), spinor=True)(torch.randn(2, 6, 6, 4)),
 ]
@@ -153,7 +203,7 @@ def main():
     for case in CASES:
         try:
             frames, outcome = case() or [], "runs, but is wrong"
-        except (RuntimeError, ValueError) as error:
+        except (RuntimeError, TypeError, ValueError) as error:
             frames, outcome = traceback.extract_tb(error.__traceback__), str(error).strip()
         for frame in frames:
             seen[f"{Path(frame.filename).as_posix()}:{frame.lineno}"] = outcome.splitlines()[0]
