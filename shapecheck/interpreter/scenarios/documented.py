@@ -88,6 +88,8 @@ def _examined(source: SourceModule, function: nodes.Function) -> set[str | None]
                 asked.append(node.value)
             case nodes.Call(args=[first, *_]) if queries.last_name(node) in _ASKING:
                 asked += _owners(first) if queries.last_name(node) == "len" else [first]
+            case nodes.Call() if queries.last_name(node) in _INDEXED_BY_A_VECTOR:
+                asked += queries.walk(_index_of(node))
             case nodes.Assign(targets=[nodes.Display()]):
                 asked += (node.value, *_owners(node.value))
             case nodes.For():
@@ -96,6 +98,14 @@ def _examined(source: SourceModule, function: nodes.Function) -> set[str | None]
 
 
 _ASKING = frozenset({"len", "isinstance", "is_tensor", "type", "rearrange"})
+# With the number of arguments that follow the index.
+_INDEXED_BY_A_VECTOR = {"index_select": 0, "index_add": 1, "index_copy": 1, "index_fill": 1}
+
+
+def _index_of(call: nodes.Call) -> list[nodes.Expression]:
+    following = _INDEXED_BY_A_VECTOR[queries.last_name(call) or ""]
+    by_keyword = [value for name, value in call.keywords if name == "index"]
+    return by_keyword or call.args[-1 - following :][:1]
 
 
 def _owners(node: nodes.Node) -> list[nodes.Node]:
