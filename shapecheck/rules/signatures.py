@@ -81,6 +81,10 @@ class Signature:
             values += converters[self.variadic](rest, guesses)
         return values, named
 
+    def takes(self, keyword: str) -> bool:
+        is_named = self._alias(keyword) in self.converters or keyword in IGNORED_KEYWORDS
+        return is_named or self.extra_keywords is not None
+
     def _alias(self, keyword: str) -> str:
         alias = KEYWORD_ALIASES.get(keyword, keyword)
         return alias if alias in self.converters else keyword

@@ -43,6 +43,21 @@ def is_viewable(x: torch.Tensor):
     return x
 
 
+def confined(boxes, low, high):
+    boxes.clamp(low, high, inplace=True)
+    return boxes
+
+
+def floored(x):
+    x.clamp(min=0)  # warning: SHP910
+    return x
+
+
+def sent(x: torch.Tensor):
+    x.to(dtype=torch.float64, non_blocking=True)  # warning: SHP910
+    return x
+
+
 def unused(x: torch.Tensor):
     x.view(-1)
 
@@ -51,4 +66,7 @@ def unused(x: torch.Tensor):
 # run: batched(torch.ones(3))
 # run: in_place(nn.Linear(2, 2), torch.ones(2))
 # run: is_viewable(torch.ones(2, 3).t())
+# run: confined(type("Boxes", (), {"clamp": lambda *_, inplace: None})(), 0, 1)
+# run: floored(torch.ones(2))
+# run: sent(torch.ones(2))
 # run: unused(torch.ones(2))

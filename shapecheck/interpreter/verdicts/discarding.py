@@ -9,6 +9,8 @@ from shapecheck.interpreter.values import Bound, Derived, Value, queries
 from shapecheck.interpreter.values.naming import source_text
 from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.interpreter.verdicts import exceptions, failures
+from shapecheck.rules.registry import all_rules
+from shapecheck.rules.signatures import signature_of
 from shapecheck.rules.silent.discards import RETURNING, DiscardedError, changes_nothing
 from shapecheck.syntax import nodes
 from shapecheck.tensors.tensor import Tensor
@@ -24,6 +26,8 @@ def note_statement(frame: Frame, statement: nodes.Evaluate, result: Value) -> No
     old, source = _receiver(frame, frame.operands[0]), frame.module.source
     if old is None or source.is_prelude or exceptions.is_expected(frame):
         return
+    if not all(name is None or _takes(method, name) for name, _ in statement.value.keywords):
+        return  # another class's method of that name, as with `inplace=True`
     if type(result) is Tensor and changes_nothing(method, old, result):
         return
     function = frame.function.node if frame.function else None
@@ -32,6 +36,11 @@ def note_statement(frame: Frame, statement: nodes.Evaluate, result: Value) -> No
 
 
 _VARIABLES = (nodes.Name, nodes.Attribute)
+
+
+def _takes(method: str, keyword: str) -> bool:
+    rules = all_rules().get(f"Tensor.{method}", ())
+    return any(signature_of(rule.check).takes(keyword) for rule in rules)
 
 
 def _receiver(frame: Frame, callee: Value) -> Tensor | None:
