@@ -134,8 +134,11 @@ def attention_to_positions():
 def mixed_batch():
     """The calls that lead to the attention, if one image's result depends on another image."""
     model = ControlNetUnionModel(
-        block_out_channels=(32,) * 4, num_trans_channel=32, num_proj_channel=32,
-        addition_time_embed_dim=8, cross_attention_dim=8,
+        block_out_channels=(32,) * 4,
+        num_trans_channel=32,
+        num_proj_channel=32,
+        addition_time_embed_dim=8,
+        cross_attention_dim=8,
     )
     samples, conditions = torch.randn(2, 4, 8, 8), [torch.randn(2, 3, 64, 64)]
     rest = (1, torch.randn(2, 3, 8), conditions, torch.ones(2, 6), [0])

@@ -36,7 +36,7 @@ _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
 )
 _STAYS_ON_THE_CPU = re.compile(
-    r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|cpu|(^|_)np($|_)|(^|_)(meta(data)?|info)s?($|_)",
+    r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|^n_|cpu|(^|_)(np|meta(data)?s?|infos?)($|_)",
     re.I,
 )
 _LEAVES_THE_GPU = re.compile(r"tokeniz|process|transform$|extractor|match|assign|numpy|list", re.I)

@@ -72,3 +72,42 @@ def test_a_named_gpu_is_reported_where_the_file_offers_the_cpu(header, count):
         "    def forward(self, x):\n        return x + torch.randn(4).cuda()\n"
     )
     assert len(check_source(source)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("n_windows", 0), ("windows", 1)])
+def test_a_count_may_stay_on_the_cpu(name, count):
+    source = (
+        f"import torch\nclass Masked(torch.nn.Module):\n    def forward(self, x, {name}):\n"
+        f"        mask = torch.arange(x.size(1)) < {name}.unsqueeze(1)\n"
+        "        return mask.to(x.device)\n"
+    )
+    assert len(check_source(source)) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "base", "count"),
+    [
+        ("transforms.py", "object", 0),
+        ("transforms.py", "torch.nn.Module", 1),
+        ("ops.py", "object", 1),
+    ],
+)
+def test_the_forward_of_a_plain_transform_is_not_tried_on_a_gpu(path, base, count):
+    source = (
+        f"import torch\nclass Segmented({base}):\n    def forward(self, image):\n"
+        "        return image.permute(1, 2, 0).to(dtype=torch.double).numpy()\n"
+    )
+    assert len(check_source(source, path)) == count
+
+
+def test_one_value_on_the_cpu_gives_one_finding():
+    source = """
+import torch
+def scores(preds, target):
+    hits = (target == preds).sum()
+    return hits, (target != preds).sum()
+def parity_loss(preds, sizes):
+    target = torch.zeros(preds.shape, dtype=preds.dtype)
+    return [scores(p, t) for p, t in zip(list(preds.split(sizes)), list(target.split(sizes)))]
+"""
+    assert [finding.line for finding in check_source(source)] == [4]

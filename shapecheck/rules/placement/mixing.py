@@ -35,6 +35,7 @@ class MisplacedError(ViolationError):
 
     def __init__(self, culprit: Operand, message: str, help: str) -> None:
         super().__init__(codes.DEVICE_MISMATCH, message, help)
+        self.culprit = culprit
         self.origin = culprit.origin if isinstance(culprit, Tensor) else None
 
     @property
@@ -43,7 +44,7 @@ class MisplacedError(ViolationError):
         origin = self.origin
         while origin is not None and origin.source is not None:
             origin = origin.source
-        return origin and (self.code, origin.site)
+        return self.code, origin.site if origin else self.culprit
 
 
 class PinnedError(MisplacedError):
