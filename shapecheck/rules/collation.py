@@ -57,6 +57,8 @@ def collate(items: Sequence[object], count: Size) -> object:
 @rule("_shapecheck.unbatched")
 def unbatched(item: object) -> object:
     is_array = isinstance(item, NumpyScalar) or (isinstance(item, Tensor) and item.is_numpy)
+    if not is_array and isinstance(item, Unknown) and item.is_number:
+        return Unknown()  # it may be one of NumPy's, which becomes a tensor
     array = converted(item)
     return Tensor(array.dims, array.dtype, array.layout) if is_array else item
 

@@ -27,6 +27,7 @@ ONCE_WRONG = [
     ("torch.pow", 31415, 34),  # a base of 1, and an integer `out`
     ("torch.xlogy", 31415, 82),  # converted operands with gaps, and an axis of size 1
     ("torch.utils.data.DataLoader", 31415, 50),  # an empty dataset, and a symbolic batch size
+    ("torch.utils.data.IterableDataset", 1618, 23),  # NumPy's scalars, merged and not batched
 ]
 
 
