@@ -131,3 +131,13 @@ def undone_after_a_convolution(x):
 
 # run: undone_after_elementwise_work(torch.ones(2, 3, 4))
 # run: undone_after_a_convolution(torch.ones(2, 3, 4))
+
+
+def viewed_by_the_sizes_of_its_twin(first, second, other):
+    batch, regions, _ = first.shape
+    scores = torch.einsum("abk,uvk->abuv", second, first)
+    others = torch.einsum("abk,uvk->abuv", second, other) - torch.eye(batch)[:, None, :, None]
+    return torch.cat([scores, others], dim=2).view(batch, regions, -1)
+
+
+# run: viewed_by_the_sizes_of_its_twin(*torch.ones(3, 2, 3, 4))

@@ -52,6 +52,8 @@ def check_reshape(name: str, args: Sequence[Any], result: Any) -> None:
     moved = next((size for size in old if _has_moved(size, old, new)), None)
     if moved is None or _may_be_shift(input, old, new):
         return
+    if _divides_by_foreign_size(old, new):
+        return
     if _is_regrouping(old, new) and not _is_jumped_over(moved, input, old, new):
         return
     if len(old) == 2 and _is_foreign_batch(new[0], old):
@@ -132,6 +134,18 @@ def _is_jumped_over(size: Size, input: Tensor, old: Shape, new: Shape) -> bool:
 
 def _only_splits(coarse: Shape, fine: Shape) -> bool:
     return set(accumulate(coarse[:-1], mul)) <= set(accumulate(fine[:-1], mul))
+
+
+def _divides_by_foreign_size(old: Shape, new: Shape) -> bool:
+    """An inferred size that does not simplify shows that sizes which look unrelated are equal."""
+    own = {atom for size in old for monomial in terms_of(size) for atom in monomial}
+    atoms = {atom for size in new for monomial in terms_of(size) for atom in monomial} - own
+    return any(
+        part.source is Source.AXIS
+        for atom in atoms
+        if isinstance(atom, Quotient)
+        for part in symbols_in(atom.denominator)
+    )
 
 
 def _is_foreign_batch(size: Size, old: Shape) -> bool:
