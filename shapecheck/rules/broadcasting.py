@@ -9,6 +9,7 @@ from shapecheck.findings import codes
 from shapecheck.findings.codes import Code
 from shapecheck.rules.require import refuse, require
 from shapecheck.tensors.bounds import Allowance
+from shapecheck.tensors.coincidences import may_be_spanned
 from shapecheck.tensors.dtypes import DType, can_store
 from shapecheck.tensors.elementwise import Operand, elementwise_layout, result_dtype
 from shapecheck.tensors.facts import agree, differs, either, equal, is_plural, learn_equal, resolve
@@ -150,6 +151,10 @@ def _surely_not_one(size: Size) -> bool:
     return size == 0 or is_plural(size)
 
 
+def _may_be_gate(size: Size, other: Size) -> bool:
+    return equal(size, 1) is None and may_be_spanned(size, other)
+
+
 def _against_unknown(size: Size) -> Size:
     return size if equal(size, 1) is False else either(size, opaque())
 
@@ -170,6 +175,7 @@ def _broadcast_size(left: Size, right: Size) -> Size | None:
         _surely_not_one(known_left)
         and _surely_not_one(known_right)
         and differs(left, right, Allowance.WIDTHS if is_fixed else Allowance.ALL)
+        and not (_may_be_gate(known_left, known_right) or _may_be_gate(known_right, known_left))
     ):
         return None
     left_decides, right_decides = equal(left, 1) is False, equal(right, 1) is False

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import FREE_BATCH, FREE_LENGTH, LARGE_INPUT, OTHER_OPTION
 from shapecheck.tensors.bounds import is_open_to_caller
@@ -19,6 +21,7 @@ from shapecheck.tensors.sizes import (
 
 _LARGE = 2**24 * 3**4 * 5**2 * 7
 _WIDE_GAP = 1000  # more than any padding or kernel makes up for
+_SPANNING_WINDOW = 7  # smaller ones are rather convolutions that lack their padding
 
 
 def is_unlikely(left: Size, right: Size) -> bool:
@@ -34,6 +37,20 @@ def is_unlikely(left: Size, right: Size) -> bool:
     if _counts_heads(left, right) or _counts_heads(right, left):
         return assume(FREE_LENGTH)
     return (_pins_batch(left, right) or _pins_batch(right, left)) and assume(FREE_BATCH)
+
+
+def may_be_spanned(size: Size, whole: Size) -> bool:
+    """Whether a wide window was run over `whole`, which is then meant to leave one element."""
+    parts = symbols_in(size)
+    if len(parts) != 1 or parts != symbols_in(whole):
+        return False
+
+    def at(formula: Size, length: int) -> int:
+        value = substitute(formula, lambda _: length)
+        return value if isinstance(value, int) else 0
+
+    shortest = bisect_left(range(2**20), 1, key=lambda length: at(size, length))
+    return at(size, shortest) == 1 and at(whole, shortest) >= _SPANNING_WINDOW
 
 
 def _tied_options(left: Size, right: Size) -> frozenset[str]:

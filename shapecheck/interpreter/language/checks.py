@@ -45,6 +45,8 @@ def report_tripped(frame: Frame, test: nodes.Expression) -> None:
         return
     with run.verdicts.muted():
         values = {text: _shown(frame, expressions.evaluate(frame, n)) for text, n in leaves.items()}
+    if run.presumed and not reads_shape and "0" in values.values():
+        return  # the default is a placeholder, and the check makes the option a required one
     if values and None not in values.values():
         frame.node, frame.operands = test, ()
         sizes = " and ".join(f"`{text}` is {value}" for text, value in values.items())

@@ -20,6 +20,7 @@ from shapecheck.interpreter.values import (
     Value,
     has_runs,
 )
+from shapecheck.interpreter.verdicts import exceptions
 from shapecheck.rules.metadata import Rank
 from shapecheck.rules.numpy.scalars import NumpyScalar
 from shapecheck.tensors.devices import for_parts
@@ -88,6 +89,8 @@ def length_of(frame: Frame, value: Value) -> Value:
         return calls.call_method(frame, value, "__len__")
     if type(value) is str:
         return len(value)
+    if value is None:
+        return exceptions.python_error(frame, "TypeError")
     if type(value) is range:
         return max(0, -((value.start - value.stop) // value.step))
     if type(value) is Choice:
