@@ -28,6 +28,7 @@ ONCE_WRONG = [
     ("torch.xlogy", 31415, 82),  # converted operands with gaps, and an axis of size 1
     ("torch.utils.data.DataLoader", 31415, 50),  # an empty dataset, and a symbolic batch size
     ("torch.utils.data.IterableDataset", 1618, 23),  # NumPy's scalars, merged and not batched
+    ("torch.nn.RNNCell", 27183, 60),  # a square state that is not known, beside a single input
 ]
 
 

@@ -74,6 +74,8 @@ def cell(input: Tensor, hx: object, weight: Tensor, hidden_size: object, is_lstm
     hidden = _known(hidden_size)
     dims = (*input.dims[:-1], hidden)
     given = _given_states(hx, 1 + is_lstm, weight)
+    if hx is not None and given[0] is None and input.rank in (1, None):
+        dims = (Lead(), hidden)  # a state that is not known may be the square one described below
     for state in given:
         if state is not None and input.rank is None:
             if state.rank != 1 and _may_be_square(state, hidden):
