@@ -55,12 +55,26 @@ def lose_places(run: Run, values: Iterable[Value]) -> None:
                 put(run, value, ANY_DEVICE, keeps_gradient=False)
         elif id(value) not in seen:
             seen[id(value)] = value
+            if type(value) is ListValue and any(map(_is_run_on_the_cpu, value.items)):
+                run.heap.set_items(value, tuple(map(_anywhere, value.items)))
             parts = [part for part in _parts(value) if type(part) in _HOLDERS]
             pending += parts
             for part in parts if type(value) is Instance else ():
                 if type(part) is Tensor:  # it may be a buffer that was assigned anew
                     put(run, part, ANY_DEVICE, keeps_gradient=False)
     run.budget.steps -= len(seen) >> 3
+
+
+def _is_run_on_the_cpu(item: Value) -> bool:
+    element = item.element() if type(item) is Many else None
+    return type(element) is Tensor and not element.is_numpy and element.device.kind == "cpu"
+
+
+def _anywhere(item: Value) -> Value:
+    """A run makes its tensors anew at each use, so they cannot be moved one by one."""
+    if not _is_run_on_the_cpu(item):
+        return item
+    return Many(item.element().placed(ANY_DEVICE, False).copy, item.conditional)
 
 
 def _parts(value: Value) -> Iterable[Value]:

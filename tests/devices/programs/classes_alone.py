@@ -28,6 +28,18 @@ class Described(nn.Module):
         return x * torch.cat([scale, info["offset"].float()]).to(x.device)
 
 
+class Crossed(nn.Module):
+    def __init__(self, depth, size):
+        super().__init__()
+        self.weights = nn.ParameterList(nn.Parameter(torch.randn(size, size)) for _ in range(depth))
+
+    def forward(self, x):
+        x = x.reshape(x.shape[0], -1)
+        for weight in self.weights:
+            x = torch.matmul(x, weight)
+        return x
+
+
 class Told(nn.Module):
     def __init__(self, device="cpu"):
         super().__init__()
@@ -49,6 +61,7 @@ def normalize(image):
 # run: Tabled(4).cuda()(torch.ones(2, 3, 4, device="cuda"))
 # run: Masked().cuda()(torch.ones(2, 4, device="cuda"), torch.tensor([4, 2]))
 # run: Described()(torch.ones(3).cuda(), {"scale": torch.ones(1)}, {"offset": torch.ones(1)})
+# run: Crossed(2, 4).cuda()(torch.ones(2, 4, device="cuda"))
 # run: Told("cuda").cuda()(torch.ones(2, 4, device="cuda"))
 # run: prior_loss(torch.ones(2, 4, device="cuda"))
 # run: normalize(torch.ones(3, 2, 2))
