@@ -33,8 +33,9 @@ def test_one_tensor_that_fits_none_of_several_like_layers():
 def test_defaults_that_disagree_give_one_finding_for_each_pair_of_sizes():
     source = """\
 class Disagreeing(nn.Module):
-    def __init__(self, heads=4, head_size=6, width=20, classes=7, outputs=9):
+    def __init__(self, heads=4, head_size=6, width=20, classes=7, outputs=9, raw=True):
         super().__init__()
+        self.raw = raw
         self.embed, self.classify = nn.Linear(8, width), nn.Linear(width, classes)
         self.gate, self.norm = nn.Linear(heads * head_size, 8), nn.LayerNorm(heads * head_size)
         self.scale = nn.Parameter(torch.ones(outputs))
@@ -43,9 +44,9 @@ class Disagreeing(nn.Module):
         x = self.embed(x)
         gate = self.gate(x)
         normed = self.norm(x)
-        return gate, normed, self.classify(x) * self.scale
+        return gate, normed if self.raw else normed.relu(), self.classify(x) * self.scale
 """
-    assert [finding.line for finding in check(source)] == [12, 14]
+    assert [finding.line for finding in check(source)] == [13, 15]
 
 
 def test_nameless_sizes_are_called_after_the_tensors_that_have_them():

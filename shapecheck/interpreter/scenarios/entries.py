@@ -159,9 +159,8 @@ class _Analysis:
             if trial.suspects and scenario.variation:
                 trial = self._varied(stage, scenario, scenario.variation, trial)
             if trial.suspects:
-                found = list(judge(trial, partial(self._rerun, stage, scenario)))
-                known[scenario.node].update((each.code, each.stack) for each in found)
-                self.failures += found
+                self.failures += judge(trial, partial(self._rerun, stage, scenario))
+                known[scenario.node].update(s.identity for s in trial.suspects if not s.untrusted)
 
     def _varied(
         self, stage: Stage, scenario: Scenario, variation: Variation, trial: Trial
