@@ -42,6 +42,15 @@ class Patched(nn.Module):
             raise ValueError("give a context length")
 
 
+class Pyramid(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.fine, self.coarse = nn.Conv2d(4, 8, 3, 2, 1), nn.Conv2d(6, 8, 1)
+
+    def forward(self, x: torch.Tensor):
+        return torch.cat([self.fine(x[0]), self.coarse(x[1])], 1)
+
+
 def _chosen_rows(x, chosen=None):
     if len(chosen) > 0:
         rows, width = x[chosen].shape
@@ -56,6 +65,7 @@ def fused(x, options):
 # run: GatedByConvolution()(torch.ones(2, 4, 3, 62))
 # run: GatedByPooling()(torch.ones(2, 4, 7, 7))
 # run: Unpadded()(torch.ones(2, 4, 8, 8))
+# run: Pyramid()([torch.ones(2, 4, 6, 6), torch.ones(2, 6, 3, 3)])
 # run: Patched(16)
 # run: fused(torch.ones(2, 3), type("Options", (), {"fuse": False}))
 # run: _chosen_rows(torch.ones(2, 3), [0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -26,6 +27,7 @@ from shapecheck.interpreter.values import (
     queries,
 )
 from shapecheck.interpreter.values.naming import source_text
+from shapecheck.interpreter.values.sources import SourceModule
 from shapecheck.rules.annotations import Annotation
 from shapecheck.syntax import nodes
 from shapecheck.tensors.devices import ANY_DEVICE, CALLERS
@@ -124,7 +126,10 @@ def _argument(
         value: Value = meaning.instantiate(names)
     else:
         declared = queries.declared_types(parameter.annotation) - {"None"}
-        if declared <= TENSOR_CLASSES and not _may_mean_torch(function, parameter):
+        if declared <= TENSOR_CLASSES and (
+            not _may_mean_torch(function, parameter)
+            or parameter.name in _used_as_lists(function.scope.module.source, function.node)
+        ):
             declared = set()
         value = _of_type(parameter.name, declared or {type(default).__name__}, default)
         if not declared or declared <= TENSOR_CLASSES:
@@ -149,6 +154,21 @@ def _may_mean_torch(function: FunctionValue, parameter: nodes.Parameter) -> bool
     }
     source = function.scope.module.source
     return "torch" in queries.imported_roots(source) and roots <= TORCH_ALIASES
+
+
+@queries.kept
+def _used_as_lists(source: SourceModule, function: nodes.Function) -> set[str]:
+    """Variables that are only read as `x[0]`, `x[1]`: lists, whatever the annotation says."""
+    balance: Counter[str] = Counter()
+    places: dict[str, set[int]] = {}
+    for node in queries.walk(function.body):
+        match node:
+            case nodes.Subscript(value=nodes.Name(name=name), index=nodes.Constant(value=int(at))):
+                balance[name] -= 1
+                places.setdefault(name, set()).add(at)
+            case nodes.Name(name=name):
+                balance[name] += 1
+    return {name for name, found in places.items() if len(found) > 1 and not balance[name]}
 
 
 def _is_always_given(function: FunctionValue, parameter: nodes.Parameter, is_code: bool) -> bool:
