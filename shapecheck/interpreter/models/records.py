@@ -73,7 +73,7 @@ def _dataclass(frame: Frame, cls: Value = None, /, **options: Value) -> Value:
     run = frame.run
     fields: dict[str, Instance] = {}
     for base in reversed(cls.mro[1:]):
-        fields |= base.cells[FIELDS].cells if FIELDS in base.cells else {}
+        fields |= _inherited(frame, base)
     keyword_only = options.get("kw_only", False)
     for name, wrapper in _annotated(cls):
         if wrapper == "KW_ONLY":
@@ -96,6 +96,16 @@ def _dataclass(frame: Frame, cls: Value = None, /, **options: Value) -> Value:
             cls.cells, "__init__", Native("__init__", partial(_initialize, fields), True)
         )
     return cls
+
+
+def _inherited(frame: Frame, base: ClassValue) -> dict[str, Instance]:
+    """A table that went through unknown code still has its names, in their order."""
+    table = base.cells.get(FIELDS)
+    return {
+        name: field if type(field) is Instance else _field(frame, name=name, default=Unknown())
+        for name, field in (table.cells.items() if type(table) is DictValue else ())
+        if name != OPEN
+    }
 
 
 def _initialize(
@@ -132,7 +142,7 @@ def _initialize(
 def _fields_of(value: Value) -> dict[str, Instance] | None:
     cls = value.cls if type(value) is Instance else value
     fields = cls.lookup(FIELDS) if type(cls) is ClassValue else MISSING
-    if fields is MISSING or OPEN in fields.cells:
+    if type(fields) is not DictValue or OPEN in fields.cells:
         return None
     return {name: field for name, field in fields.cells.items() if field.cells["is_stored"] is True}
 

@@ -94,6 +94,8 @@ def _binary(frame: Frame, symbol: str, left: Value, right: Value) -> Value:
     if type(left) is Instance and left.cls.lookup(f"__{method}__") is not MISSING:
         return calls.call_method(frame, left, f"__{method}__", right)
     if type(right) is Instance and right.cls.lookup(f"__r{method}__") is not MISSING:
+        if isinstance(left, Unknown) and not left.is_number:
+            return Unknown(loss=left.loss)  # its own method would come first
         return calls.call_method(frame, right, f"__r{method}__", left)
     if type(left) is Tensor or type(right) is Tensor:
         if type(right) is Tensor and right.is_numpy and _takes_array(frame, symbol, left):
