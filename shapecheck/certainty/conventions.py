@@ -35,6 +35,7 @@ _KEEPS_SHAPE = re.compile(r"(\w+_)?(norm|layernorm|LayerNorm|ln|bn|drop|dropout|
 _FILLS_WEIGHTS = re.compile(
     r"\w*(init_weights?|initialize_weights|reset_parameters|named_apply|trunc_normal_|post_init)"
 )
+_DRAWS_WEIGHTS = re.compile(r"\w*[a-z]_init(ializer?)?_?|_?init(ialize)?_weights?_?")
 _STAYS_ON_THE_CPU = re.compile(
     r"len(s|g|$|_)|size|shape|thw|count|(^|_)num|^n_|cpu|(^|_)(np|meta(data)?s?|infos?)($|_)",
     re.I,
@@ -51,6 +52,10 @@ _PREPARES = re.compile(
     r"|init|reset|setup|from_|visual|plot|draw|show|render|test_(?!step)|cpu|numpy|onnx",
     re.IGNORECASE,
 )
+
+
+def draws_weights(function: str) -> bool:
+    return _DRAWS_WEIGHTS.fullmatch(function) is not None
 
 
 def stays_on_the_cpu(name: str) -> bool:

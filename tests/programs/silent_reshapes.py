@@ -141,3 +141,12 @@ def viewed_by_the_sizes_of_its_twin(first, second, other):
 
 
 # run: viewed_by_the_sizes_of_its_twin(*torch.ones(3, 2, 3, 4))
+
+
+def repeated_init(weight, draw=nn.init.normal_):
+    outputs, inputs, _, _ = weight.shape
+    kernel = draw(weight.new_zeros(weight.shape)).transpose(0, 1)
+    return kernel.contiguous().view(outputs, inputs, -1)
+
+
+# run: repeated_init(torch.ones(4, 3, 2, 2))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from shapecheck.certainty import conventions
 from shapecheck.certainty.assumptions import PLAIN_MANAGER
 from shapecheck.findings import codes
 from shapecheck.findings.analysis import Failure, Site
@@ -51,6 +52,8 @@ def report(
         return
     if violation.code is codes.INDEX_VALUE and any(guard.is_assumed for guard in guards):
         return  # any test of the data may be what keeps such values away
+    if violation.code is codes.SCRAMBLED_AXES and _is_initializer(frame):
+        return  # random weights have no order to lose
     operands = [*call[1], *call[2].values()] if call else []
     if run.presumed and any(0 in tensor.dims for tensor in _tensors_among(operands)):
         return  # a placeholder for a size that a real caller supplies
@@ -113,6 +116,10 @@ def report_warnings(frame: Frame, call: Call | None) -> None:
     for warning in warnings:
         if isinstance(warning, ViolationError):
             report(frame, warning, call, may_run=True)
+
+
+def _is_initializer(frame: Frame) -> bool:
+    return frame.function is not None and conventions.draws_weights(frame.function.node.name)
 
 
 def _division_behind(frame: Frame, violation: ViolationError, operands: list[Any]) -> Site | None:
