@@ -180,7 +180,7 @@ class Benchmark:
             one, flake8 = self.measure(
                 self.exported(project),
                 Job("shapecheck, no cache, one job", shapecheck("--jobs", "1", "--no-cache")),
-                Job("flake8's own checks, one job", flake8_alone(".")),
+                Job("flake8's own checks, one job", repositories.flake8_alone(".")),
             )
             ours, theirs = ours + one.cpu, theirs + flake8.cpu
         self.target("training projects over flake8", ours / theirs, most=3)
@@ -212,7 +212,7 @@ class Benchmark:
         one, flake8, two, parse = self.measure(
             self.project("timm"),
             cold("one job", "--jobs", "1"),
-            Job("flake8's own checks, one job", flake8_alone("timm")),
+            Job("flake8's own checks, one job", repositories.flake8_alone("timm")),
             cold("two jobs", "--jobs", "2"),
             Job("bare LibCST parse", [sys.executable, "-c", BARE_PARSE, "timm"]),
         )
@@ -279,17 +279,6 @@ def cold(label: str, *flags: str) -> Job:
         shutil.rmtree(folder / ".shapecheck_cache", ignore_errors=True)
 
     return Job(f"shapecheck, cold, {label}", shapecheck(*flags), clear)
-
-
-def flake8_alone(folder: str) -> list[str | Path]:
-    """flake8 runs every installed plugin whatever is selected, so ours is hidden from it."""
-    program = (
-        "import sys; from flake8.main.cli import main; from flake8.plugins import finder; "
-        "find = finder.find_plugins; "
-        "finder.find_plugins = lambda *a: [p for p in find(*a) if p.entry_point.name != 'SHP']; "
-        "sys.exit(main())"
-    )
-    return [sys.executable, "-c", program, "--isolated", "--jobs", "1", folder]
 
 
 def main() -> int:
