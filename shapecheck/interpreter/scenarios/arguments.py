@@ -126,7 +126,8 @@ def _argument(
         value: Value = meaning.instantiate(names)
     else:
         declared = queries.declared_types(parameter.annotation) - {"None"}
-        if declared <= TENSOR_CLASSES and (
+        is_tensor = bool(declared) and declared <= TENSOR_CLASSES
+        if is_tensor and (
             not _may_mean_torch(function, parameter)
             or parameter.name in _used_as_lists(function.scope.module.source, function.node)
         ):
