@@ -30,8 +30,9 @@ def move_to_callers_device(frame: Frame, layer: Instance) -> None:
 def place_inputs(function: FunctionValue, args: list[Value], skip: int, is_layer: bool) -> None:
     """Arguments are on that device too, but for those that the function is seen to move."""
     node, source = function.node, function.scope.module.source
-    is_model = node.name == "forward" and (is_layer or not conventions.prepares(source.name))
-    is_main = is_model or node.name.lower().endswith("loss")
+    if node.name == "forward" and not is_layer and conventions.prepares(source.name):
+        return  # that of a transform
+    is_main = node.name == "forward" or node.name.lower().endswith("loss")
     if not args or not (is_main or _takes_gpu_tensors(function, is_layer)):
         return
     moved, is_fed = _moved_in(source, node), is_layer or _computes(function)
@@ -55,7 +56,7 @@ def place_inputs(function: FunctionValue, args: list[Value], skip: int, is_layer
 
 def _takes_gpu_tensors(function: FunctionValue, is_layer: bool) -> bool:
     node, source, owner = function.node, function.scope.module.source, function.scope.owner
-    if conventions.prepares(node.name) or node.name == "forward":  # that of a transform
+    if conventions.prepares(node.name):
         return False
     if _uses_arrays(source, node):
         return _COMPUTES.search(node.name) is not None
