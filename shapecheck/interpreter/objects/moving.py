@@ -55,8 +55,8 @@ def lose_places(run: Run, values: Iterable[Value]) -> None:
                 put(run, value, ANY_DEVICE, keeps_gradient=False)
         elif id(value) not in seen:
             seen[id(value)] = value
-            if type(value) is ListValue and any(map(_is_run_on_the_cpu, value.items)):
-                run.heap.set_items(value, tuple(map(_anywhere, value.items)))
+            if type(value) is ListValue:
+                _lose_places_of_runs(run, value)
             parts = [part for part in _parts(value) if type(part) in _HOLDERS]
             pending += parts
             for part in parts if type(value) is Instance else ():
@@ -65,16 +65,15 @@ def lose_places(run: Run, values: Iterable[Value]) -> None:
     run.budget.steps -= len(seen) >> 3
 
 
-def _is_run_on_the_cpu(item: Value) -> bool:
-    element = item.element() if type(item) is Many else None
-    return type(element) is Tensor and not element.is_numpy and element.device.kind == "cpu"
-
-
-def _anywhere(item: Value) -> Value:
+def _lose_places_of_runs(run: Run, holder: ListValue) -> None:
     """A run makes its tensors anew at each use, so they cannot be moved one by one."""
-    if not _is_run_on_the_cpu(item):
-        return item
-    return Many(item.element().placed(ANY_DEVICE, False).copy, item.conditional)
+    moved = {}
+    for place, item in enumerate(holder.items):
+        element = item.element() if type(item) is Many else None
+        if type(element) is Tensor and not element.is_numpy and element.device.kind == "cpu":
+            moved[place] = Many(element.placed(ANY_DEVICE, False).copy, item.conditional)
+    if moved:
+        run.heap.set_items(holder, tuple(moved.get(*pair) for pair in enumerate(holder.items)))
 
 
 def _parts(value: Value) -> Iterable[Value]:
