@@ -63,8 +63,7 @@ def is_row_major(shape: Shape, strides: Strides) -> bool | None:
     expected: Size = 1
     for size, stride in zip(reversed(shape), reversed(strides), strict=True):
         is_ignored = stride == expected or equal(size, 1)
-        can_change_answer = is_ignored is False or (is_ignored is None and answer)
-        if can_change_answer and not (is_dense := equal(stride, expected)):
+        if not is_ignored and not (is_dense := equal(stride, expected)):
             if is_ignored is False and is_dense is False:
                 return False if all(equal(size, 0) is False for size in shape) else None
             answer = None
