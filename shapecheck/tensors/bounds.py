@@ -14,6 +14,7 @@ from shapecheck.tensors.sizes import (
     Size,
     Source,
     Symbol,
+    atoms_in,
     from_terms,
     terms_of,
 )
@@ -108,7 +109,7 @@ def _bound_without_floors(size: Size, allowance: Allowance) -> int | None:
     """Relate each floor to its numerator, as in `n - n//2 >= n/2`."""
     scale = 1
     for _ in range(MAX_NESTING):
-        floors = [a for monomial in terms_of(size) for a in monomial if isinstance(a, Quotient)]
+        floors = [atom for atom in atoms_in(size) if isinstance(atom, Quotient)]
         if not floors:
             break
         relaxed = _relax(size, max(floors, key=lambda atom: atom.birth), allowance)

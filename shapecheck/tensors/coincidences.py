@@ -14,9 +14,9 @@ from shapecheck.tensors.sizes import (
     Size,
     Source,
     Symbol,
+    atoms_in,
     substitute,
     symbols_in,
-    terms_of,
 )
 
 _LARGE = 2**24 * 3**4 * 5**2 * 7
@@ -27,7 +27,7 @@ _SPANNING_WINDOW = 7  # smaller ones are rather convolutions that lack their pad
 def is_unlikely(left: Size, right: Size) -> bool:
     """Both are resolved, and not known to differ."""
     if names := _tied_options(left, right):
-        atoms = (atom for monomial in terms_of(left - right) for atom in monomial)
+        atoms = atoms_in(left - right)
         if names not in scope().ties and Quotient not in map(type, atoms):
             scope().ties.append(names)  # an assertion on a quotient would have gone unnoticed
         if scope().apart in names and len(names) > 1:

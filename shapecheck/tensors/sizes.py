@@ -239,6 +239,11 @@ def terms_of(size: Size) -> Terms:
     return size.terms if isinstance(size, Poly) else {(): size}
 
 
+def atoms_in(size: Size) -> list[Atom]:
+    """The factors of its terms, in order. Those inside a quotient are not among them."""
+    return [atom for monomial in terms_of(size) for atom in monomial]
+
+
 def symbols_in(size: Size) -> frozenset[Symbol]:
     return size.symbols if isinstance(size, Poly) else frozenset()
 
@@ -376,8 +381,7 @@ def _without(monomial: Monomial, atoms: Monomial) -> Monomial | None:
 
 
 def _nesting(size: Size) -> int:
-    atoms = (atom for monomial in terms_of(size) for atom in monomial)
-    return max((atom.nesting for atom in atoms if isinstance(atom, Quotient)), default=0)
+    return max((atom.nesting for atom in atoms_in(size) if isinstance(atom, Quotient)), default=0)
 
 
 def _leading_order(term: tuple[Monomial, int]) -> tuple[int, list[int]]:

@@ -20,12 +20,12 @@ from shapecheck.tensors.sizes import (
     Size,
     Source,
     Symbol,
+    atoms_in,
     exact_quotient,
     product,
     substitute,
     symbol,
     symbols_in,
-    terms_of,
 )
 from shapecheck.tensors.tensor import Tensor, show_dims, show_size
 
@@ -77,7 +77,7 @@ def exact_divisions(shape: Shape) -> dict[Symbol, Size]:
     """Take `width // heads` to leave no remainder, so that an inferred size simplifies."""
     multiples = {}
     for size in map(resolve, shape):
-        for atom in (atom for monomial in terms_of(size) for atom in monomial):
+        for atom in atoms_in(size):
             if isinstance(atom, Quotient) and isinstance(atom.numerator, Poly):
                 whole = atom.numerator.symbol
                 if whole is not None and whole not in symbols_in(atom.denominator):
@@ -138,8 +138,8 @@ def _only_splits(coarse: Shape, fine: Shape) -> bool:
 
 def _divides_by_foreign_size(old: Shape, new: Shape) -> bool:
     """An inferred size that does not simplify shows that sizes which look unrelated are equal."""
-    own = {atom for size in old for monomial in terms_of(size) for atom in monomial}
-    atoms = {atom for size in new for monomial in terms_of(size) for atom in monomial} - own
+    own = {atom for size in old for atom in atoms_in(size)}
+    atoms = {atom for size in new for atom in atoms_in(size)} - own
     return any(
         part.source is Source.AXIS
         for atom in atoms
